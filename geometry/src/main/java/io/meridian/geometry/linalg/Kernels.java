@@ -7,6 +7,11 @@ interface Kernels {
 
     double dot(double[] a, int aFrom, double[] b, int bFrom, int length);
 
+    /** {@link Vectors#difference}, for a length of 8 or more. */
+    default double difference(double[] a, int from, double[] b, double[] out) {
+        return Vectors.plainDifference(a, from, b, out);
+    }
+
     /** out[from + i] = a·x[i] + b·y[i], for a length of 8 or more. */
     void combine(double a, double[] x, double b, double[] y, double[] out, int from, int length);
 
@@ -16,6 +21,11 @@ interface Kernels {
         for (int i = 0; i < out.length; i++) {
             out[i] = a * x[i] + b * y[i] + c * z[i] + d * w[i];
         }
+    }
+
+    /** y += Σ a[i]·xs[i] over the first so many, for a length of 8 or more. */
+    default void addAll(double[] a, double[][] xs, int count, double[] y) {
+        Vectors.plainAddAll(a, xs, count, y);
     }
 
     /** {@link #product} of n×n matrices, where C is known to come out symmetric. */

@@ -25,6 +25,20 @@ public final class Vectors {
         return sum;
     }
 
+    /** out = a − b, with a read from an index on. Returns ‖out‖². No output aliases an input here. */
+    public static double difference(double[] a, int from, double[] b, double[] out) {
+        return out.length < SHORT ? plainDifference(a, from, b, out) : Kernels.BEST.difference(a, from, b, out);
+    }
+
+    static double plainDifference(double[] a, int from, double[] b, double[] out) {
+        double square = 0;
+        for (int i = 0; i < out.length; i++) {
+            out[i] = a[from + i] - b[i];
+            square += out[i] * out[i];
+        }
+        return square;
+    }
+
     /** Writes a·a, a·b and b·b. For short vectors one loop is quicker than three. */
     public static void gram(double[] a, double[] b, double[] out) {
         if (a.length >= 2 * SHORT) {
@@ -90,6 +104,25 @@ public final class Vectors {
     /** y += a·x. */
     public static void add(double a, double[] x, double[] y) {
         combine(a, x, 1, y, y);
+    }
+
+    /** y += Σ a[i]·xs[i], over the first so many. */
+    public static void addAll(double[] a, double[][] xs, int count, double[] y) {
+        if (y.length < 8) {
+            plainAddAll(a, xs, count, y);
+        } else {
+            Kernels.BEST.addAll(a, xs, count, y);
+        }
+    }
+
+    static void plainAddAll(double[] a, double[][] xs, int count, double[] y) {
+        for (int j = 0; j < y.length; j++) {
+            double sum = 0;
+            for (int i = 0; i < count; i++) {
+                sum += a[i] * xs[i][j];
+            }
+            y[j] += sum;
+        }
     }
 
     /** x ← a·x. */

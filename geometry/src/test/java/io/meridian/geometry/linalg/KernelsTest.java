@@ -1,11 +1,13 @@
 package io.meridian.geometry.linalg;
-
 import static io.meridian.geometry.Fixtures.gaussian;
 import static io.meridian.geometry.Fixtures.matrix;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.Collections;
 import java.util.Random;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ejml.simple.SimpleMatrix;
@@ -13,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class KernelsTest {
-    private static final int[] LENGTHS = {1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 33, 50};
+    private static final int[] LENGTHS = {1, 2, 3, 4, 5, 6, 7, 8, 9, 15, 16, 17, 31, 33, 50};
 
     static Stream<Kernels> kernels() {
         return Stream.of(Kernels.BEST, new EjmlKernels());
@@ -65,6 +67,25 @@ class KernelsTest {
             assertThat(gram)
                     .containsExactly(
                             data(a.scale(2).minus(a.transpose().mult(a)).minus(a.mult(a.transpose()))), within(1e-12));
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("kernels")
+    void differencesAndSumsOfRowsCountEachTermOnce(Kernels kernels) {
+        for (int n = 8; n < 70; n++) {
+            double[] ramp = IntStream.range(0, n + 3).asDoubleStream().toArray();
+            double[] twos = DoubleStream.generate(() -> 2).limit(n).toArray();
+            double[] out = new double[n];
+            // Σ i² for i from 1 to n.
+            assertThat(kernels.difference(ramp, 3, twos, out)).isEqualTo(n * (n + 1) * (2 * n + 1) / 6.0);
+
+            double[][] rows = Collections.nCopies(7, out).toArray(double[][]::new);
+            kernels.addAll(ramp, rows, 6, twos);
+            assertThat(twos)
+                    .containsExactly(IntStream.rangeClosed(1, n)
+                            .mapToDouble(i -> 2 + 15 * i)
+                            .toArray());
         }
     }
 

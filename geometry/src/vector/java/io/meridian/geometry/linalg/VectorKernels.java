@@ -6,6 +6,7 @@ import static io.meridian.geometry.linalg.Tiles.ZEROS_THEN_ONES;
 import static jdk.incubator.vector.DoubleVector.broadcast;
 import static jdk.incubator.vector.DoubleVector.fromArray;
 
+import java.util.Arrays;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.VectorOperators;
 
@@ -40,6 +41,34 @@ final class VectorKernels implements Kernels {
             s0 = fromArray(S, a, aFrom + i).fma(fromArray(S, b, bFrom + i), s0);
         }
         return s0.reduceLanes(VectorOperators.ADD);
+    }
+
+    @Override
+    public double difference(double[] a, int from, double[] b, double[] out) {
+        int last = out.length - LANES;
+        DoubleVector end = fromArray(S, a, from + last).sub(fromArray(S, b, last));
+        DoubleVector s0 = fromArray(S, ZEROS_THEN_ONES, LANES - (-out.length & (LANES - 1)))
+                .mul(end)
+                .mul(end);
+        DoubleVector s1 = DoubleVector.zero(S);
+        int i = 0;
+        for (; i + 2 * LANES < last; i += 3 * LANES) {
+            DoubleVector first = fromArray(S, a, from + i).sub(fromArray(S, b, i));
+            DoubleVector second = fromArray(S, a, from + i + LANES).sub(fromArray(S, b, i + LANES));
+            DoubleVector third = fromArray(S, a, from + i + 2 * LANES).sub(fromArray(S, b, i + 2 * LANES));
+            first.intoArray(out, i);
+            second.intoArray(out, i + LANES);
+            third.intoArray(out, i + 2 * LANES);
+            s0 = first.fma(first, s0);
+            s1 = third.fma(third, second.fma(second, s1));
+        }
+        for (; i < last; i += LANES) {
+            DoubleVector next = fromArray(S, a, from + i).sub(fromArray(S, b, i));
+            next.intoArray(out, i);
+            s0 = next.fma(next, s0);
+        }
+        end.intoArray(out, last);
+        return s0.add(s1).reduceLanes(VectorOperators.ADD);
     }
 
     @Override
@@ -96,6 +125,29 @@ final class VectorKernels implements Kernels {
     }
 
     @Override
+    public void addAll(double[] a, double[][] xs, int count, double[] y) {
+        for (int next = 0; next < y.length; next += LANES) {
+            int j = Math.min(next, y.length - LANES);
+            DoubleVector zero = DoubleVector.zero(S);
+            DoubleVector s0 = zero, s1 = zero, s2 = zero, s3 = zero;
+            int i = 0;
+            for (; i + 4 <= count; i += 4) {
+                s0 = broadcast(S, a[i]).fma(fromArray(S, xs[i], j), s0);
+                s1 = broadcast(S, a[i + 1]).fma(fromArray(S, xs[i + 1], j), s1);
+                s2 = broadcast(S, a[i + 2]).fma(fromArray(S, xs[i + 2], j), s2);
+                s3 = broadcast(S, a[i + 3]).fma(fromArray(S, xs[i + 3], j), s3);
+            }
+            s0 = s0.add(s1).add(s2.add(s3));
+            for (; i < count; i++) {
+                s0 = broadcast(S, a[i]).fma(fromArray(S, xs[i], j), s0);
+            }
+            fromArray(S, ZEROS_THEN_ONES, LANES - (next - j))
+                    .fma(s0, fromArray(S, y, j))
+                    .intoArray(y, j);
+        }
+    }
+
+    @Override
     public void product(
             double alpha, double[] a, boolean transposeA, double[] b, int m, int k, int n, boolean add, double[] c) {
         int rowStep = transposeA ? 1 : k;
@@ -113,6 +165,8 @@ final class VectorKernels implements Kernels {
             }
         } else if (n == 3) {
             threeColumns(alpha, a, rowStep, kStep, b, m, k, add, c);
+        } else if (n >= 4 && m >= 2) {
+            twoByFour(alpha, a, rowStep, kStep, b, m, k, n, add, c);
         } else {
             plain(alpha, a, rowStep, kStep, b, m, k, n, add, c);
         }
@@ -177,6 +231,53 @@ final class VectorKernels implements Kernels {
             c[3 * i + 1] = y;
             c[3 * i + 2] = z;
         }
+    }
+
+    /** For rows shorter than a vector. Tiles overlap at the edges, and what is done already adds 0. */
+    private static void twoByFour(
+            double alpha,
+            double[] a,
+            int rowStep,
+            int kStep,
+            double[] b,
+            int m,
+            int k,
+            int n,
+            boolean add,
+            double[] c) {
+        if (!add) {
+            Arrays.fill(c, 0, m * n, 0);
+        }
+        for (int row = 0; row < m; row += 2) {
+            int i = Math.min(row, m - 2);
+            for (int column = 0; column < n; column += 4) {
+                int j = Math.min(column, n - 4);
+                double c00 = 0, c01 = 0, c02 = 0, c03 = 0, c10 = 0, c11 = 0, c12 = 0, c13 = 0;
+                for (int p = 0, ai = i * rowStep, bi = j; p < k; p++, ai += kStep, bi += n) {
+                    double a0 = a[ai], a1 = a[ai + rowStep];
+                    double b3 = b[bi + 3], b0 = b[bi], b1 = b[bi + 1], b2 = b[bi + 2];
+                    c00 += a0 * b0;
+                    c01 += a0 * b1;
+                    c02 += a0 * b2;
+                    c03 += a0 * b3;
+                    c10 += a1 * b0;
+                    c11 += a1 * b1;
+                    c12 += a1 * b2;
+                    c13 += a1 * b3;
+                }
+                if (i == row) {
+                    addFour(alpha, c00, c01, c02, c03, column - j, c, i * n + j);
+                }
+                addFour(alpha, c10, c11, c12, c13, column - j, c, (i + 1) * n + j);
+            }
+        }
+    }
+
+    private static void addFour(double alpha, double x, double y, double z, double w, int done, double[] c, int at) {
+        c[at + 3] += alpha * w;
+        c[at + 2] += done > 2 ? 0 : alpha * z;
+        c[at + 1] += done > 1 ? 0 : alpha * y;
+        c[at] += done > 0 ? 0 : alpha * x;
     }
 
     private static void plain(
