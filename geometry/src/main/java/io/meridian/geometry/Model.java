@@ -54,8 +54,27 @@ public final class Model {
             rejected++;
             throw e;
         }
-        if (sample.time() != Sample.NO_TIME) {
-            time = sample.time();
+        stamp(sample.time());
+    }
+
+    /**
+     * Takes in as many leading samples of a run as can be learnt together, which is quicker than one by one and has the
+     * same effect, but for rounding. They have weight 1 and no time. It may be none, and is never a bad one: give the next
+     * to {@link #learn}, and go on.
+     *
+     * @param run a view of the first of {@code count} samples that lie side by side in one array; it is moved
+     * @return how many were taken in
+     */
+    public int learnRun(Numbers run, int count) {
+        int learnt = pipeline == null || frozen ? 0 : pipeline.takeRun(run, count);
+        queryId += learnt;
+        return learnt;
+    }
+
+    /** Notes the time of a sample that was taken in, unless it is {@link Sample#NO_TIME}. */
+    public void stamp(long sampleTime) {
+        if (sampleTime != Sample.NO_TIME) {
+            time = sampleTime;
         }
     }
 

@@ -36,6 +36,11 @@ public class Numbers {
         set(flat, 0, flat.length, elements(point).stream().allMatch(Number.class::isInstance) ? FLAT : parts);
     }
 
+    /** Moves the view on to the point that follows it in the same array. */
+    public final void next() {
+        offset += length;
+    }
+
     public static Numbers of(Object point) {
         Numbers numbers = new Numbers();
         numbers.set(point);

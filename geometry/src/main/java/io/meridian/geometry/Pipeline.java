@@ -62,6 +62,16 @@ final class Pipeline implements Stage {
         }
     }
 
+    /** Stops short of the sample that is to freeze the model. */
+    int takeRun(Numbers run, int count) {
+        if (plan.preparation != null || monitor != null) {
+            return 0;
+        }
+        int learnt = estimator.learnRun(run, wasDue ? count : (int) Math.min(count, plan.freezeAfter - samples - 1));
+        samples += learnt;
+        return learnt;
+    }
+
     /** The end of the preparation. Its rows were good and have been taken, so a failure here must not undo them. */
     @Override
     public void accept(Sample sample) {

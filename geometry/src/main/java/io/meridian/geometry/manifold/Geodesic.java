@@ -1,5 +1,6 @@
 package io.meridian.geometry.manifold;
 
+import io.meridian.geometry.BadSample;
 import io.meridian.geometry.linalg.Vectors;
 import java.util.List;
 
@@ -13,6 +14,24 @@ public interface Geodesic extends Manifold {
      * @throws BadSample if y turns out not to be on the manifold
      */
     double log(double[] x, double[] y, double[] v);
+
+    /**
+     * Adds the logs of the first locations to {@code sum}, and writes their distances.
+     *
+     * @param v scratch space for one tangent
+     * @return how many were added: {@code count}, or the index of the first that is not on the manifold
+     */
+    default int addLogs(double[] x, double[][] ys, int count, double[] v, double[] distances, double[] sum) {
+        for (int i = 0; i < count; i++) {
+            try {
+                distances[i] = log(x, ys[i], v);
+            } catch (BadSample e) {
+                return i;
+            }
+            Vectors.add(1, v, sum);
+        }
+        return count;
+    }
 
     /** Whether {@link #log} inverts exp, and is not a substitute. */
     default boolean hasExactLog() {

@@ -10,10 +10,16 @@ public class Sphere implements Geodesic {
     /** Nearer to an antipode than this, the direction to it is rounding noise. */
     private static final double ANTIPODAL = 1e-14;
 
+    /** Between these cosines, the cosine tells the angle and its sine to ten digits or more. */
+    private static final double FAR = -0.5;
+
+    private static final double NEAR = 0.9999;
+
     private final int size;
     private final double radius;
     private final double perRadius;
     private final double[] mirror;
+    private double[] scales = {};
 
     public Sphere(int size) {
         this(size, 1);
@@ -54,20 +60,58 @@ public class Sphere implements Geodesic {
     /** The way to an antipode leads towards the first of the axes to which x is most nearly orthogonal. */
     @Override
     public double log(double[] x, double[] y, double[] v) {
-        return log(x, y, 1, Vectors.dot(x, y), v);
-    }
-
-    /** The log of sign·y, given the cosine of the angle to that. A sign of −1 comes with a cosine of 0 or more. */
-    protected final double log(double[] x, double[] y, double sign, double cosine, double[] v) {
-        if (cosine < -0.5) {
+        double product = Vectors.dot(x, y);
+        double sign = side(y, product);
+        double cosine = sign * product;
+        if (cosine < FAR) {
             return logOfFar(x, y, cosine, v);
         }
         // The cosine alone loses a small angle, but not the ratio θ/sin θ, and so v keeps every digit.
-        double sine = Math.sqrt(Math.max(1e-40, (1 - cosine) * (1 + cosine)));
+        double sine = sine(cosine);
         double distance = radius * Trigonometry.angle(sine, cosine);
         double scale = distance * (1 / sine);
         Vectors.combine(scale * sign, y, -scale * cosine, x, v);
-        return cosine < 0.99 ? distance : Vectors.norm(v);
+        return cosine < NEAR ? distance : Vectors.norm(v);
+    }
+
+    /** A log is a multiple of y less one of x, so no tangent is formed. Each loop's turns overlap in the processor. */
+    @Override
+    public int addLogs(double[] x, double[][] ys, int count, double[] v, double[] distances, double[] sum) {
+        if (scales.length < count) {
+            scales = new double[count];
+        }
+        for (int i = 0; i < count; i++) {
+            scales[i] = Vectors.dot(x, ys[i]);
+        }
+        double radial = 0;
+        for (int i = 0; i < count; i++) {
+            double sign = side(ys[i], scales[i]);
+            double cosine = sign * scales[i];
+            if (cosine < FAR || cosine >= NEAR) {
+                distances[i] = log(x, ys[i], v);
+                Vectors.add(1, v, sum);
+                scales[i] = 0;
+            } else {
+                double sine = sine(cosine);
+                distances[i] = radius * Trigonometry.angle(sine, cosine);
+                double scale = distances[i] * (1 / sine);
+                radial += scale * cosine;
+                scales[i] = scale * sign;
+            }
+        }
+        Vectors.addAll(scales, ys, count, sum);
+        Vectors.add(-radial, x, sum);
+        return count;
+    }
+
+    /** Which of ±y a log goes to, given x·y. It may be −1 only where that makes the angle acute. */
+    protected double side(double[] y, double product) {
+        return 1;
+    }
+
+    private static double sine(double cosine) {
+        double square = (1 - cosine) * (1 + cosine);
+        return square > 1e-40 ? Math.sqrt(square) : 1e-20;
     }
 
     private double logOfFar(double[] x, double[] y, double cosine, double[] v) {

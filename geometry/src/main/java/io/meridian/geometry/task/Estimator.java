@@ -1,5 +1,6 @@
 package io.meridian.geometry.task;
 
+import io.meridian.geometry.Numbers;
 import io.meridian.geometry.Sample;
 import io.meridian.geometry.Seed;
 import io.meridian.geometry.monitor.Score;
@@ -22,6 +23,17 @@ public interface Estimator {
 
     /** Learns the sample just read, with a positive weight. */
     void learn(double weight);
+
+    /**
+     * Learns the leading samples of a run, where that is quicker than to read and learn each, and to the same effect.
+     * They have weight 1. It stops before a bad sample, and throws nothing.
+     *
+     * @param run a view of the first, from which {@link Numbers#next} leads to the others
+     * @return how many were learnt
+     */
+    default int learnRun(Numbers run, int count) {
+        return 0;
+    }
 
     /** Brings the point that scores are taken from up to the estimate, before the model is frozen. */
     default void settle() {}

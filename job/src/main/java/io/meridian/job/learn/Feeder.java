@@ -47,23 +47,46 @@ public final class Feeder implements Listener {
     public void feed(Batch samples, int from, int to, Model model) {
         batch = samples;
         alarms = 0;
-        Annotations about = samples.annotations();
-        for (int i = from; i < to; i++) {
-            index = i;
-            sample.set(samples.values(), i * samples.width(), samples.width(), samples.nesting());
-            if (about != Annotations.NONE) {
-                sample.weight(about.weight(i));
-                sample.time(about.time(i));
-                sample.label(about.label(i));
-                sample.target(about.target(i));
-                sample.queryId(about.query(i));
+        int i = from;
+        while (i < to) {
+            int run = to - i > 1 ? feedRun(samples, i, to - i, model) : 0;
+            if (run == 0) {
+                feedOne(samples, i, model);
             }
-            try {
-                model.learn(sample, this);
-            } catch (BadSample e) {
-                reject(e);
-            }
+            i += Math.max(run, 1);
         }
+    }
+
+    private int feedRun(Batch samples, int first, int count, Model model) {
+        Annotations about = samples.annotations();
+        int run = about.hasWeights() ? 0 : model.learnRun(view(samples, first), count);
+        for (int i = first; about.hasTimes() && i < first + run; i++) {
+            model.stamp(about.time(i));
+        }
+        return run;
+    }
+
+    private void feedOne(Batch samples, int i, Model model) {
+        index = i;
+        view(samples, i);
+        Annotations about = samples.annotations();
+        if (about != Annotations.NONE) {
+            sample.weight(about.weight(i));
+            sample.time(about.time(i));
+            sample.label(about.label(i));
+            sample.target(about.target(i));
+            sample.queryId(about.query(i));
+        }
+        try {
+            model.learn(sample, this);
+        } catch (BadSample e) {
+            reject(e);
+        }
+    }
+
+    private Sample view(Batch samples, int i) {
+        sample.set(samples.values(), i * samples.width(), samples.width(), samples.nesting());
+        return sample;
     }
 
     /** How many scores raised an alarm in the last call of {@code feed}. */

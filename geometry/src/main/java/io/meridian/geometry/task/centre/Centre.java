@@ -90,9 +90,9 @@ abstract class Centre implements Task {
 
     abstract class Running implements Estimator, Supplier<double[]> {
         final Iterate estimate = new Iterate(init == null ? new double[manifold.size()] : init.clone());
-        private Survey survey = new Survey(plan);
+        Survey survey = new Survey(plan);
         private boolean started = init != null;
-        private double total = initWeight;
+        double total = initWeight;
 
         /** Learns the sample at hand, which has this share of all the weight. */
         abstract void step(double weight, double share);

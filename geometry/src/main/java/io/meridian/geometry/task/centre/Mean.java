@@ -1,5 +1,7 @@
 package io.meridian.geometry.task.centre;
 
+import io.meridian.geometry.BadSample;
+import io.meridian.geometry.Numbers;
 import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.method.Field;
 import io.meridian.geometry.method.Method;
@@ -9,6 +11,7 @@ import io.meridian.geometry.monitor.Score;
 import io.meridian.geometry.state.Archive;
 import io.meridian.geometry.task.Setup;
 import io.meridian.geometry.task.TaskEntry;
+import java.util.Arrays;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,16 +28,25 @@ public final class Mean extends Centre {
             setup -> new Mean(setup, "mean", true));
 
     private static final double BLOCK_SHARE = 1.0 / 128;
-    private static final int BLOCK = 16;
+    private static final int SHORTEST_BLOCK = 16;
+    private static final int LONGEST_BLOCK = 64;
+
+    /** A run's locations are to stay in the processor's first cache. */
+    private static final int RUN_NUMBERS = 2048;
 
     private final boolean plain;
     private final Rrm blocks;
     private final Field alongTangent = this::tangent;
+    private final double[][] locations;
+    private final double[] distances;
 
     Mean(Setup setup, String task, boolean surveyed) {
         super(setup, task, Loss.SQUARED, surveyed);
         plain = Stream.of(Method.values()).noneMatch(method -> method != Method.GRADIENT && scheme.uses(method));
         blocks = new Rrm(manifold, Method.GRADIENT, Update.EXP);
+        int longestRun = plain && step == null && surveyed ? Math.min(LONGEST_BLOCK, RUN_NUMBERS / manifold.size()) : 0;
+        locations = new double[longestRun][manifold.size()];
+        distances = new double[longestRun];
     }
 
     private double[] tangent(double[] x) {
@@ -56,8 +68,8 @@ public final class Mean extends Centre {
         @Override
         void step(double weight, double share) {
             lastShare = share;
-            if (plain && step == null && (gathered > 0 || share < BLOCK_SHARE / BLOCK)) {
-                gather(share);
+            if (plain && step == null && (gathered > 0 || share < BLOCK_SHARE / SHORTEST_BLOCK)) {
+                gather(1, share, share);
             } else if (step != null) {
                 stepExplicitly(this, weight);
             } else if (plain) {
@@ -67,12 +79,54 @@ public final class Mean extends Centre {
             }
         }
 
-        private void gather(double share) {
-            owed = owed == null ? new double[pull.length] : owed;
-            Vectors.combine(gathered == 0 ? 0 : 1 - share, owed, share, pull, owed);
-            if (++gathered == BLOCK || share > BLOCK_SHARE) {
+        /** The point stands still during a block, so the logs of its samples can be taken together. */
+        @Override
+        public int learnRun(Numbers run, int count) {
+            if (locations.length < 2 || total < SHORTEST_BLOCK / BLOCK_SHARE) {
+                return 0;
+            }
+            int room = Math.min(blockLength(1 / (total + 1)) - gathered, survey.uneventful(total));
+            int read = parseRun(run, Math.min(Math.min(count, locations.length), room));
+            if (read == 0) {
+                return 0;
+            }
+            Arrays.fill(pull, 0);
+            int learnt = manifold.addLogs(estimate.point(), locations, read, tangent, distances, pull);
+            if (learnt > 0) {
+                survey.watchRun(distances, learnt, total);
+                total += learnt;
+                lastShare = 1 / total;
+                gather(learnt, learnt * lastShare, lastShare);
+            }
+            return learnt;
+        }
+
+        private int parseRun(Numbers run, int count) {
+            int read = 0;
+            try {
+                for (; read < count; read++, run.next()) {
+                    space.layout().read(run, locations[read]);
+                }
+            } catch (BadSample e) {
+                // It is read again, alone, and rejected then.
+            }
+            return read;
+        }
+
+        /** Takes in the pull of so many samples, which have this share of the weight, together and each. */
+        private void gather(int count, double together, double each) {
+            if (owed == null) {
+                owed = new double[pull.length];
+            }
+            Vectors.combine(gathered == 0 ? 0 : 1 - together, owed, each, pull, owed);
+            gathered += count;
+            if (gathered >= blockLength(each) || each > BLOCK_SHARE) {
                 catchUp();
             }
+        }
+
+        private int blockLength(double share) {
+            return share < BLOCK_SHARE / LONGEST_BLOCK ? LONGEST_BLOCK : SHORTEST_BLOCK;
         }
 
         @Override

@@ -132,14 +132,14 @@ final class Survey {
             double weight,
             double before,
             double scale) {
-        boolean inspect = plan.automatic && isInspected(weight, before);
-        double share = weight / (before + weight);
+        boolean inspect = plan.automatic && ++samples % stride(weight, before) == 0;
         for (int i = 0; i < squares.length; i++) {
             Part part = plan.parts[i];
             double square = squares.length == 1 ? distance * distance : Vectors.dot(v, part.at, v, part.at, part.size);
             double earlier = plan.decay * squares[i];
-            squares[i] = earlier + before * share * square;
-            far[i] = faded(far[i]) + (square > 0.36 * part.cut * part.cut ? weight : 0);
+            squares[i] = earlier;
+            far[i] = faded(far[i]);
+            note(i, square, weight, before);
             unrest[i] = faded(unrest[i]);
             if (inspect && restless(i, x, v, Math.sqrt(square), before + weight)) {
                 unrest[i] = before + weight;
@@ -151,10 +151,34 @@ final class Survey {
         }
     }
 
+    /** How many more samples of weight 1 need only have their distances noted, by {@link #watchRun}. */
+    int uneventful(double before) {
+        if (open > 0 || squares.length > 1 || plan.decay < 1) {
+            return 0;
+        }
+        int stride = stride(1, before);
+        int gap = stride - 1 - (int) (samples % stride);
+        return stride(1, before + gap) == stride ? gap : 0;
+    }
+
+    void watchRun(double[] distances, int count, double before) {
+        for (int i = 0; i < count; i++) {
+            note(0, distances[i] * distances[i], 1, before + i);
+        }
+        samples += count;
+    }
+
+    private void note(int i, double square, double weight, double before) {
+        double cut = plan.parts[i].cut;
+        squares[i] += before * (weight / (before + weight)) * square;
+        if (square > 0.36 * cut * cut) {
+            far[i] += weight;
+        }
+    }
+
     /** The less a sample can move the estimate, the fewer need a look. The strides are prime, to miss no rhythm. */
-    private boolean isInspected(double weight, double before) {
-        samples++;
-        return 4096 * weight < before ? samples % 31 == 0 : 128 * weight > before || samples % 5 == 0;
+    private static int stride(double weight, double before) {
+        return 8192 * weight < before ? 127 : 4096 * weight < before ? 31 : 128 * weight > before ? 1 : 5;
     }
 
     /** Ends at 0, not among the subnormal numbers, which are slow. */

@@ -1,7 +1,6 @@
 package io.meridian.geometry.task.pca;
 
 import io.meridian.geometry.Numbers;
-import io.meridian.geometry.Sample;
 import io.meridian.geometry.linalg.SymmetricEigen;
 import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.method.Method;
@@ -116,11 +115,9 @@ public abstract class Pca implements Task {
     public abstract Subspace newEstimator();
 
     /** Writes a sample less the mean to {@link #row}, with 0 in its gaps. */
-    final void read(Sample sample, double[] mean) {
+    final void read(Numbers sample, double[] mean) {
         sample.requireVector(d);
-        System.arraycopy(sample.values(), sample.offset(), row, 0, d);
-        Vectors.add(-1, mean, row);
-        square = Vectors.dot(row, row);
+        square = Vectors.difference(sample.values(), sample.offset(), mean, row);
         // The square is needed anyway, and shows whether any number calls for a closer look.
         gapCount = square < Numbers.LIMIT ? 0 : sample.countGaps();
         for (int j = 0; gapCount > 0 && j < d; j++) {

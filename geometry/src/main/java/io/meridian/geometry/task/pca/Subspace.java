@@ -1,5 +1,6 @@
 package io.meridian.geometry.task.pca;
 
+import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Numbers;
 import io.meridian.geometry.Sample;
 import io.meridian.geometry.Seed;
@@ -87,6 +88,21 @@ abstract class Subspace implements Estimator {
     @Override
     public void read(Sample sample) {
         task.read(sample, centring.mean);
+    }
+
+    /** Row by row all the same, but in a loop that the compiler sees whole. */
+    @Override
+    public int learnRun(Numbers run, int count) {
+        int learnt = 0;
+        try {
+            for (; learnt < count; learnt++, run.next()) {
+                task.read(run, centring.mean);
+                learn(1);
+            }
+        } catch (BadSample e) {
+            // It is read again, alone, and rejected then.
+        }
+        return learnt;
     }
 
     /** The centred row as it is learnt and scored: with its gaps filled. It may be the task's own array. */
@@ -194,7 +210,9 @@ abstract class Subspace implements Estimator {
         followSigns(axes, task.k, task.p, vectors);
         Vectors.copy(vectors, axes);
         double noise = Math.max(residual() / Math.max(1, task.d - task.k), 1e-12 * energy + Double.MIN_NORMAL);
-        Arrays.setAll(signalToNoise, i -> task.eigen.value(i) / noise);
+        for (int i = 0; i < task.k; i++) {
+            signalToNoise[i] = task.eigen.value(i) / noise;
+        }
     }
 
     /** The energy outside the components, after {@link #turnAxes}. */
