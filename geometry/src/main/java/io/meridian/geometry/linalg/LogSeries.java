@@ -17,6 +17,8 @@ public final class LogSeries {
     private final int side;
     private final int n;
     private final PositiveInverse inverse;
+    private final PositiveInverse unpadded;
+    private final double[] part;
     private final double[] z;
     private final double[] t;
     private final double[] t2;
@@ -34,6 +36,8 @@ public final class LogSeries {
         // Rows shorter than a vector are multiplied without SIMD, so it pays to pad them.
         n = side > 4 && side < 8 && Matrices.vectorized() ? 8 : side;
         inverse = new PositiveInverse(n);
+        unpadded = new PositiveInverse(side);
+        part = new double[side * side];
         z = new double[n * n];
         t = new double[n * n];
         t2 = new double[n * n];
@@ -44,19 +48,52 @@ public final class LogSeries {
     }
 
     /**
-     * out = log S. Returns false if the condition number is beyond the series, at about 150. Success proves S positive
+     * out = log S. Returns false if the condition number is beyond the series, at about 10⁴. Success proves S positive
      * definite, as only positive eigenvalues have a Cayley transform within (−1, 1).
      */
     public boolean log(double[] s, double[] out) {
         double mean = Matrices.trace(s, side) / side;
         double centre = mean * (side * mean * mean / Vectors.dot(s, s));
-        if (!(centre > 0 && cayley(s, centre))) {
+        return centre > 0 && (expand(s, centre, Double.POSITIVE_INFINITY, out) || split(s, out));
+    }
+
+    /** log S = log(S + aI) − log(I + aS⁻¹). With a in the middle of the spectrum, each has the root of S's condition. */
+    private boolean split(double[] s, double[] out) {
+        Vectors.copy(s, part);
+        if (!unpadded.invert(part)) {
+            return false;
+        }
+        double top = Vectors.norm(s);
+        double root = Math.sqrt(top * Vectors.norm(part));
+        double a = top / root;
+        // The spectra lie within [1, 1 + root] and a times that.
+        double middle = Math.sqrt(1 + root);
+        double r = (middle - 1) / (middle + 1);
+        double reach = r * r * r * r * r * r * r * r;
+        if (!(reach <= polynomials.get(polynomials.size() - 1).reach)) {
+            return false;
+        }
+        Vectors.scale(a, part);
+        Matrices.addDiagonal(1, side, part);
+        if (!expand(part, middle, reach, out)) {
+            return false;
+        }
+        Vectors.copy(s, part);
+        Matrices.addDiagonal(a, side, part);
+        boolean done = expand(part, a * middle, reach, part);
+        Vectors.combine(1, part, -1, out, out);
+        return done;
+    }
+
+    /** The series about a centre, given a bound on T⁴'s eigenvalues. The output may be S. */
+    private boolean expand(double[] s, double centre, double bound, double[] out) {
+        if (!cayley(s, centre)) {
             return false;
         }
         Matrices.multCommuting(z, z, n, t);
         Matrices.multCommuting(t, t, n, t2);
         Matrices.multCommuting(t2, t2, n, t4);
-        double reach = Vectors.norm(t4);
+        double reach = Math.min(bound, Vectors.norm(t4));
         for (int i = 0; i < polynomials.size(); i++) {
             if (reach <= polynomials.get(i).reach) {
                 evaluate(polynomials.get(i).coefficients);

@@ -1,7 +1,7 @@
 package io.meridian.geometry.linalg;
+
 import static io.meridian.geometry.Fixtures.gaussian;
 import static io.meridian.geometry.Fixtures.matrix;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 

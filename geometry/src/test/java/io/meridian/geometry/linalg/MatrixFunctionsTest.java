@@ -24,10 +24,10 @@ class MatrixFunctionsTest {
     void theLogSeriesIsAccurateAtEveryDegreeOrDeclines(int n) {
         SimpleMatrix q = orthonormal(random, n, n);
         double[] out = new double[n * n];
-        for (double condition = 1; condition < 1e4; condition *= 1.3) {
+        for (double condition = 1; condition < 1e6; condition *= 1.3) {
             double[] logs = ramp(n, Math.log(condition), -20);
             boolean taken = new LogSeries(n, 1e-12).log(withSpectrum(q, logs, Math::exp), out);
-            assertThat(taken).matches(condition < 30 ? t -> t : condition > 1e3 ? t -> !t : t -> true);
+            assertThat(taken).matches(condition < 1e3 ? t -> t : condition > 1e5 ? t -> !t : t -> true);
             if (taken) {
                 assertThat(out).containsExactly(withSpectrum(q, logs, s -> s), within(5e-12));
             }
