@@ -1,10 +1,10 @@
 package io.meridian.geometry;
+
 import static io.meridian.geometry.Fixtures.CATALOG;
 import static io.meridian.geometry.Fixtures.assertClose;
 import static io.meridian.geometry.Fixtures.field;
 import static io.meridian.geometry.Fixtures.model;
 import static io.meridian.geometry.Fixtures.options;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.meridian.geometry.space.Scatter;

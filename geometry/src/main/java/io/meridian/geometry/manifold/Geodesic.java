@@ -15,6 +15,11 @@ public interface Geodesic extends Manifold {
      */
     double log(double[] x, double[] y, double[] v);
 
+    /** A quick test that spares a search most of its logs: if it holds, the distance is over r. It may always fail. */
+    default boolean isSurelyBeyond(double[] x, double[] y, double r) {
+        return false;
+    }
+
     /**
      * Adds the logs of the first locations to {@code sum}, and writes their distances.
      *

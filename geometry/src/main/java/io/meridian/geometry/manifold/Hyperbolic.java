@@ -88,6 +88,13 @@ public final class Hyperbolic implements Geodesic {
         return distance;
     }
 
+    /** As sinh²(d/2) = ‖y − x‖²/(ab), and sinh²(s) ≤ s²/(1 − s²/3). */
+    @Override
+    public boolean isSurelyBeyond(double[] x, double[] y, double r) {
+        double s2 = r * r / 4;
+        return Vectors.difference(y, 0, x, end) * (1 - s2 / 3) > 1.001 * s2 * room(x) * room(y);
+    }
+
     /** The rotation, within their plane, from the geodesic's direction at its start to that at its end. */
     @Override
     public void transport(double[] from, double[] to, double[] along, double[] w) {

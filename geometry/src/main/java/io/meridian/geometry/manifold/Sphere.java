@@ -104,6 +104,14 @@ public class Sphere implements Geodesic {
         return count;
     }
 
+    /** As cos θ ≥ 1 − θ²/2. */
+    @Override
+    public boolean isSurelyBeyond(double[] x, double[] y, double r) {
+        double product = Vectors.dot(x, y);
+        double angle = r * perRadius;
+        return side(y, product) * product < 1 - 1e-12 - angle * angle / 2;
+    }
+
     /** Which of ±y a log goes to, given x·y. It may be −1 only where that makes the angle acute. */
     protected double side(double[] y, double product) {
         return 1;

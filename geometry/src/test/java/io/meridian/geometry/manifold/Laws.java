@@ -54,6 +54,7 @@ final class Laws {
         assertThat(distance(y, x)).isCloseTo(distance(x, y), within(tolerance));
         assertThat(Vectors.norm(v)).isCloseTo(distance(x, y), within(tolerance));
         assertThat(distance(x, y)).isLessThan(length + tolerance);
+        assertThat(m.isSurelyBeyond(x, location(y), distance(x, y))).isFalse();
         if (m.hasExactLog()
                 && Double.isFinite(m.injectivityRadius())
                 && length < m.injectivityRadius()

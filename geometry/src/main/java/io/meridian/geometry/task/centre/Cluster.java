@@ -38,6 +38,9 @@ final class Cluster {
         int best = -1;
         double least = Double.POSITIVE_INFINITY;
         for (int i = 0; i < clusters.size(); i++) {
+            if (manifold.isSurelyBeyond(clusters.get(i).point, location, least)) {
+                continue;
+            }
             double distance = manifold.log(clusters.get(i).point, location, scratch);
             if (distance < least) {
                 best = i;

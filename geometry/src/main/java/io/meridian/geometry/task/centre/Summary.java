@@ -134,10 +134,13 @@ final class Summary {
 
     /** A stream that drifts mostly stays with the cluster that it joined last. Leaves the way there in the kit. */
     private int firstWithinRadius(double[] location, double unit) {
-        for (int tried = 0; tried < clusters.size(); tried++) {
-            int i = (lastJoined + tried) % clusters.size();
-            if (kit.manifold.log(clusters.get(i).point, location, kit.v)
-                    <= radius * Math.min(unit, clusters.get(i).unit)) {
+        int i = lastJoined;
+        for (int tried = 0; tried < clusters.size(); tried++, i++) {
+            i = i < clusters.size() ? i : 0;
+            Cluster cluster = clusters.get(i);
+            double reach = radius * (unit < cluster.unit ? unit : cluster.unit);
+            if (!kit.manifold.isSurelyBeyond(cluster.point, location, reach)
+                    && kit.manifold.log(cluster.point, location, kit.v) <= reach) {
                 return i;
             }
         }
