@@ -2,6 +2,7 @@ package io.meridian.benchmarks;
 
 import io.meridian.benchmarks.files.FilesBenchmark;
 import io.meridian.benchmarks.paper.Paper;
+import io.meridian.benchmarks.pipeline.JobTable;
 import io.meridian.benchmarks.pipeline.PipelineBenchmark;
 import io.meridian.benchmarks.scale.ScaleBenchmark;
 import io.meridian.benchmarks.step.StepTable;
@@ -11,13 +12,14 @@ import java.util.regex.Pattern;
 /** What {@code bin/benchmark} runs. */
 public final class Benchmarks {
     private static final String USAGE = """
-            Usage: bin/benchmark [REGEX | paper | files | scale]
+            Usage: bin/benchmark [REGEX | job [REGEX] | paper | files | scale]
                    bin/benchmark pipeline [json|binary|rocksdb|latency]...
 
             Times one sample through the learner, for each model whose options match, beside a plain EJML version.
               bin/benchmark 'task=mean'
               bin/benchmark 'spd.*dim=32'
 
+            With job, times those models through Kafka and Flink.
             With paper, checks the paper's claims and draws the figures of docs/methods.md.
             With files, times fit and send on each format.
             With scale, measures state size, checkpoints and recovery at 100,000 and 1,000,000 models.
@@ -29,6 +31,8 @@ public final class Benchmarks {
         List<String> words = List.of(arguments);
         if (words.indexOf("pipeline") == 0 && PipelineBenchmark.PARTS.containsAll(words.subList(1, words.size()))) {
             PipelineBenchmark.run(words.subList(1, words.size()));
+        } else if (words.indexOf("job") == 0 && words.size() <= 2) {
+            JobTable.print(Pattern.compile(words.size() == 1 ? "" : words.get(1)));
         } else if (arguments.length > 1 || (arguments.length == 1 && arguments[0].startsWith("-"))) {
             System.err.println(USAGE);
         } else if (arguments.length == 1 && arguments[0].equals("paper")) {

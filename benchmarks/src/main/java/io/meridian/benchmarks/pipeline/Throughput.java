@@ -28,7 +28,7 @@ record Throughput(double perCpuSecond, double perSecond) {
     }
 
     /** A checkpoint ends the measurement, so that even the shortest run pays for one. */
-    private static Throughput measure(Rig rig, Load load, Contender contender) throws Exception {
+    static Throughput measure(Rig rig, Load load, Contender contender) throws Exception {
         try (RunningJob job = rig.start(contender)) {
             job.await((long) (LEAD_IN * load.records()));
             double compiler = Cpu.compilerSeconds();

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A model to time, named by its options, with a pool of samples for it. */
-record Workload(Map<String, String> options) {
+public record Workload(Map<String, String> options) {
     private static final Catalog CATALOG = Catalog.load();
     private static final String SEPARATOR = "; ";
 
@@ -76,7 +76,7 @@ record Workload(Map<String, String> options) {
     private static final int ROWS_PER_MARKER = 256;
     private static final double MISSING = 0.1;
 
-    static Workload parse(String name) {
+    public static Workload parse(String name) {
         Map<String, String> options = new LinkedHashMap<>();
         for (String option : name.split(SEPARATOR, -1)) {
             options.put(option.substring(0, option.indexOf('=')), option.substring(option.indexOf('=') + 1));
@@ -85,7 +85,7 @@ record Workload(Map<String, String> options) {
     }
 
     /** The mean on every example of the catalog, the median on one for each manifold, and the lists above. */
-    static List<String> names() {
+    public static List<String> names() {
         Stream<String> means = CATALOG.examples().stream().map(example -> name("mean", example));
         Stream<String> medians = CATALOG.manifolds().stream()
                 .map(entry -> name(
@@ -108,10 +108,14 @@ record Workload(Map<String, String> options) {
         return name.toString();
     }
 
-    Model newModel() {
+    public Model newModel() {
+        return CATALOG.learner(definition()).newModel();
+    }
+
+    public Map<String, String> definition() {
         Map<String, String> model = new LinkedHashMap<>(options);
         model.keySet().removeAll(TAGS);
-        return CATALOG.learner(model).newModel();
+        return model;
     }
 
     boolean tagged() {
@@ -126,7 +130,7 @@ record Workload(Map<String, String> options) {
         return options.getOrDefault(name, "");
     }
 
-    List<Object> points(int count) {
+    public List<Object> points(int count) {
         Random random = new Random(1);
         int dim = Integer.parseInt(options.getOrDefault("dim", "3"));
         boolean gaps = option("stage").equals("gaps");
@@ -145,7 +149,7 @@ record Workload(Map<String, String> options) {
     }
 
     /** With a target, which only the regressions read, and a label or marker where one is needed. */
-    Sample sample(Object point, int index) {
+    public Sample sample(Object point, int index) {
         Sample sample = Sample.of(point);
         sample.target(sample.get(0) * sample.get(0));
         int every =
