@@ -1,6 +1,7 @@
 package io.meridian.geometry;
 
 import io.meridian.geometry.option.BadOption;
+import io.meridian.geometry.space.Layout;
 import io.meridian.geometry.space.Shape;
 import io.meridian.geometry.state.Archive;
 import java.util.LinkedHashMap;
@@ -166,8 +167,7 @@ public final class Model {
         for (Shape candidate : pipeline == null ? learner.shapesFor(seed.point()) : List.of(shape)) {
             try {
                 Pipeline fresh = new Pipeline(learner.plan(candidate), this);
-                requireSame(seed, "task", learner.taskName());
-                requireSame(seed, "manifold", fresh.plan().task().manifoldName());
+                seed.requireOf(learner.taskName(), fresh.plan().task().space());
                 fresh.set(seed);
                 shape = candidate;
                 pipeline = fresh;
@@ -194,13 +194,6 @@ public final class Model {
         frozen = other.frozen;
     }
 
-    private static void requireSame(Seed seed, String field, String own) {
-        Object given = seed.fields().get(field);
-        if (given != null && !given.equals(own)) {
-            throw Seed.unusable("it is of another " + field + " than this model, which has " + own);
-        }
-    }
-
     /** Counts a reject that was found before it reached this model. */
     public void countReject() {
         rejected++;
@@ -223,6 +216,7 @@ public final class Model {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         fields.put("task", learner.taskName());
         fields.put("manifold", learner.manifoldName());
+        fields.put("as", Layout.DEFAULT);
         fields.put("status", null);
         fields.put("n", count());
         fields.put("rejected", rejected);
@@ -233,6 +227,7 @@ public final class Model {
         } else if (learner.sized()) {
             new Pipeline(learner.plan(Shape.UNKNOWN), this).describe(fields);
         }
+        fields.remove("as", Layout.DEFAULT);
         if (fields.containsKey("query")) {
             fields.put("query_id", queryId);
         }

@@ -125,7 +125,8 @@ final class Pipeline implements Stage {
 
     @Override
     public void describe(Map<String, @Nullable Object> estimate) {
-        estimate.put("manifold", plan.task.manifoldName());
+        estimate.put("manifold", plan.task.space().name());
+        estimate.put("as", plan.task.space().layout().as());
         estimator.describe(estimate);
         stages.forEach(stage -> stage.describe(estimate));
         if (monitor != null) {

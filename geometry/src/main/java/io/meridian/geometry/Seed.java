@@ -1,5 +1,6 @@
 package io.meridian.geometry;
 
+import io.meridian.geometry.space.Space;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -9,6 +10,20 @@ import org.jspecify.annotations.Nullable;
 public record Seed(Map<String, ? extends @Nullable Object> fields) {
     public static BadSample unusable(String why) {
         return new BadSample("bad-command", "the estimate cannot be set: " + why);
+    }
+
+    /** Refuses an estimate that names another task, manifold or layout than the model's. */
+    void requireOf(String task, Space space) {
+        requireSame("task", task, "send it to a model of its own task");
+        requireSame("manifold", space.name(), "send it to a model on its own manifold");
+        requireSame("as", space.layout().as(), "give the model the same as, or convert the point and leave as out");
+    }
+
+    private void requireSame(String field, String own, String remedy) {
+        Object given = fields.get(field);
+        if (given != null && !given.equals(own)) {
+            throw unusable("its field '" + field + "' differs from this model's, which is " + own + "; " + remedy);
+        }
     }
 
     public Object point() {

@@ -106,4 +106,46 @@ class CommandsTest {
         assertThat(point(model)).containsExactly(1, 0);
         assertThat(model.estimate()).containsEntry("rejected", 6L);
     }
+
+    @ParameterizedTest
+    @CsvSource({
+        "manifold=sphere; as=latlon, latlon",
+        "manifold=sphere; dim=3; as=direction,",
+        "manifold=torus; dim=2; as=degrees, degrees",
+        "manifold=torus; dim=2; as=radians,",
+        "manifold=so3,",
+        "manifold=so3; as=wxyz, wxyz",
+        "manifold=so3; as=rotvec, rotvec",
+        "manifold=se3; as=xyzw, xyzw",
+        "manifold=spd; dim=2; as=upper,",
+        "manifold=hyperbolic; dim=3; as=hyperboloid, hyperboloid",
+        "manifold=torus(dim=6) x se3(as=xyzw), default x xyzw",
+        "manifold=torus(dim=6) x spd(dim=2 as=upper),"
+    })
+    void anEstimateNamesItsLayoutUnlessThatIsTheDefault(String space, String as) {
+        for (String task : List.of("task=mean", "task=classify", "task=oracle; oracle=value")) {
+            Map<String, Object> estimate = model(task + "; " + space).estimate();
+            assertThat(estimate.get("as")).isEqualTo(as);
+            assertThat(estimate.keySet()).startsWith("task", "manifold", as == null ? "status" : "as");
+        }
+    }
+
+    @Test
+    void anEstimateInAnotherLayoutIsRefused() {
+        double[] q = vector(0, 0, 0.6, 0.8);
+        Map<String, Object> estimate =
+                learn("task=mean; manifold=so3; as=xyzw", q).estimate();
+        Model other = model("task=mean; manifold=so3; as=wxyz");
+        assertThatThrownBy(() -> other.set(estimate))
+                .isInstanceOf(BadSample.class)
+                .hasMessageContainingAll("wxyz", "convert the point");
+        assertThat(other.estimate()).containsEntry("point", null);
+
+        Model same = model("task=mean; manifold=so3; as=xyzw");
+        same.set(estimate);
+        assertClose(point(same), q, 1e-15);
+        estimate.remove("as");
+        other.set(estimate);
+        assertClose(point(other), q, 1e-15);
+    }
 }

@@ -92,6 +92,11 @@ public enum HyperbolicSpace implements Layout {
         return new Space("hyperbolic", "hyperbolic " + dim, new Hyperbolic(dim), layout);
     }
 
+    @Override
+    public String as() {
+        return this == BALL ? DEFAULT : Option.spell(this);
+    }
+
     private static void requireRoom(double room) {
         if (room < Hyperbolic.LEAST_ROOM) {
             throw BadSample.of(

@@ -8,6 +8,14 @@ public interface Layout {
     /** A sample that misses an equality by less than this share is projected; one farther off is rejected. */
     double SLACK = 0.01;
 
+    /** Stands for the layout that a manifold has without the option {@code as}. */
+    String DEFAULT = "default";
+
+    /** The value of {@code as} for the layout that {@link #write} writes in, which estimates then name. */
+    default String as() {
+        return DEFAULT;
+    }
+
     /** Validates the numbers and converts them to a location. Throws {@link BadSample} with the cause and the remedy. */
     void read(Numbers numbers, double[] location);
 

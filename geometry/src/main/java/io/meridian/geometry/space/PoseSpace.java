@@ -46,6 +46,11 @@ public final class PoseSpace implements Layout {
     }
 
     @Override
+    public String as() {
+        return rotation.as();
+    }
+
+    @Override
     public void read(Numbers numbers, double[] location) {
         split(numbers, location);
         for (int i = 12; i < numbers.length(); i++) {

@@ -47,6 +47,13 @@ public final class ProductSpace implements Layout {
     }
 
     @Override
+    public String as() {
+        return factors.stream().allMatch(factor -> factor.layout().as().equals(DEFAULT))
+                ? DEFAULT
+                : join(factors, factor -> factor.layout().as());
+    }
+
+    @Override
     public void read(Numbers numbers, double[] location) {
         readEach(
                 numbers,

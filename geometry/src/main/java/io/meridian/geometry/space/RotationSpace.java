@@ -47,15 +47,15 @@ public final class RotationSpace {
 
     static Layout layout(String as) {
         return switch (as) {
-            case "xyzw" -> new Quaternion(1);
-            case "wxyz" -> new Quaternion(0);
+            case "xyzw" -> new Quaternion(as, 1);
+            case "wxyz" -> new Quaternion(as, 0);
             case "rotvec" -> new RotationVector();
             default -> new Matrix();
         };
     }
 
     /** The user's i-th number is coordinate i + shift. */
-    private record Quaternion(int shift) implements Layout {
+    private record Quaternion(String as, int shift) implements Layout {
         @Override
         public void read(Numbers numbers, double[] q) {
             numbers.requireVector(4);
@@ -87,6 +87,11 @@ public final class RotationSpace {
     }
 
     private static final class RotationVector implements Layout {
+        @Override
+        public String as() {
+            return "rotvec";
+        }
+
         @Override
         public void read(Numbers numbers, double[] q) {
             numbers.requireVector(3);

@@ -90,6 +90,11 @@ public enum SphereSpace implements Layout {
     }
 
     @Override
+    public String as() {
+        return this == LATLON ? Option.spell(this) : DEFAULT;
+    }
+
+    @Override
     public Object write(double[] location) {
         return location.clone();
     }

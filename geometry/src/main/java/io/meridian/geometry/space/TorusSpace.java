@@ -58,6 +58,11 @@ public enum TorusSpace implements Layout {
     abstract double fromRadians(double angle);
 
     @Override
+    public String as() {
+        return this == RADIANS ? DEFAULT : Option.spell(this);
+    }
+
+    @Override
     public void read(Numbers numbers, double[] location) {
         if (numbers.readVector(location) > MOST_ANGLE * MOST_ANGLE) {
             throw BadSample.of(

@@ -1,9 +1,11 @@
 package io.meridian.geometry.task;
 
+import io.meridian.geometry.space.Space;
+
 /** A task at a fixed size, with the scratch space that its estimators share. */
 public interface Task {
-    /** The name of the manifold that it learns on. */
-    String manifoldName();
+    /** The manifold that it learns on, with the layout of its estimates. */
+    Space space();
 
     /** Names the layout of the state: stored state fits any task of the same name and signature. */
     String signature();

@@ -79,8 +79,8 @@ abstract class Centre implements Task {
     }
 
     @Override
-    public String manifoldName() {
-        return space.name();
+    public Space space() {
+        return space;
     }
 
     @Override

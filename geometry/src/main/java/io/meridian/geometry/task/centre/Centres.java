@@ -4,6 +4,7 @@ import io.meridian.geometry.Numbers;
 import io.meridian.geometry.Sample;
 import io.meridian.geometry.Seed;
 import io.meridian.geometry.linalg.Vectors;
+import io.meridian.geometry.space.Space;
 import io.meridian.geometry.state.Archive;
 import io.meridian.geometry.task.Estimator;
 import io.meridian.geometry.task.Task;
@@ -27,8 +28,8 @@ abstract class Centres implements Task {
     }
 
     @Override
-    public String manifoldName() {
-        return mean.manifoldName();
+    public Space space() {
+        return mean.space;
     }
 
     abstract class Several implements Estimator {

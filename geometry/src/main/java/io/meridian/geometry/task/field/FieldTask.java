@@ -72,8 +72,8 @@ public abstract class FieldTask implements Task {
     }
 
     @Override
-    public final String manifoldName() {
-        return space.name();
+    public final Space space() {
+        return space;
     }
 
     @Override

@@ -102,8 +102,8 @@ public abstract class Pca implements Task {
     }
 
     @Override
-    public String manifoldName() {
-        return space.name();
+    public Space space() {
+        return space;
     }
 
     @Override
