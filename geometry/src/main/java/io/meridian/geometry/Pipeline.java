@@ -67,7 +67,8 @@ final class Pipeline implements Stage {
         if (plan.preparation != null || monitor != null) {
             return 0;
         }
-        int learnt = estimator.learnRun(run, wasDue ? count : (int) Math.min(count, plan.freezeAfter - samples - 1));
+        long room = wasDue ? count : Math.max(0, plan.freezeAfter - samples - 1);
+        int learnt = estimator.learnRun(run, (int) Math.min(count, room));
         samples += learnt;
         return learnt;
     }

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -60,6 +61,17 @@ class RunsTest {
         Scatter scatter = new Scatter(CATALOG.space(options(space)), new Random(1), 0.3);
         assertThat(compare(model("task=mean; " + space), model("task=mean; " + space), scatter::next))
                 .isGreaterThan(COUNT / 2);
+    }
+
+    @Test
+    void noRunIsTakenByAModelThatIsLongOverdueToFreeze() {
+        Model old = model("task=pca; dim=2; rank=1");
+        old.set(Map.of("point", new double[][] {{1}, {0}}, "n", 3e9));
+        Model model = CATALOG.learner(options("task=pca; dim=2; rank=1; freeze-after=10"))
+                .restore(old.save());
+        Numbers run = new Numbers();
+        run.set(new double[] {1, 2, 3, 4}, 0, 2, Numbers.FLAT);
+        assertThat(model.learnRun(run, 2)).isZero();
     }
 
     /** Some of the points are spoilt, by a NaN or by their sign. Returns how many were learnt in runs. */
