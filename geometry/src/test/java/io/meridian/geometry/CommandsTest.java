@@ -52,6 +52,8 @@ class CommandsTest {
         "task=mean; manifold=spd; window=10, 1e-9",
         "task=pca; rank=2; standardize=50, 0.02",
         "task=classify; manifold=euclidean, 1e-12",
+        "'task=classify; manifold=euclidean; step=poly:1,1,0', 1e-12",
+        "'task=kmeans; manifold=euclidean; clusters=2; step=poly:1,1,0', 1e-12",
         "task=kmeans; manifold=euclidean; clusters=2, 0.02",
         "task=regression, 0.02"
     })

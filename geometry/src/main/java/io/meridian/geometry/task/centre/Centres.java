@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A task that keeps several running means, and scores a sample by the nearest. */
@@ -89,13 +90,16 @@ abstract class Centres implements Task {
             double[] weights = new double[count];
             Arrays.fill(weights, 1);
             seed.read("weights", weights);
+            if (Arrays.stream(weights).anyMatch(weight -> weight < 0)) {
+                throw Seed.unusable("its weights must be numbers from 0 up");
+            }
             centres.clear();
             for (int i = 0; i < count; i++) {
                 Centre.Running centre = mean.newEstimator();
-                centre.place(
-                        mean.space.read(Numbers.of(points.get(i))),
-                        Math.max(weights[i], 1e-300),
-                        seed.number("spread", 0));
+                centre.set(new Seed(Map.of(
+                        "point", Objects.requireNonNullElse(points.get(i), List.of()),
+                        "n", weights[i],
+                        "spread", seed.number("spread", 0))));
                 centres.add(centre);
             }
         }
