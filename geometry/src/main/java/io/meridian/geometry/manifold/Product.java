@@ -179,6 +179,15 @@ public class Product implements Manifold {
         }
 
         @Override
+        public double curvatureRadius(double[] x) {
+            double least = Double.POSITIVE_INFINITY;
+            for (int i = 0; i < slots.length; i++) {
+                least = Math.min(least, parts.get(i).curvatureRadius(slots[i].slice(x, slots[i].a)));
+            }
+            return least;
+        }
+
+        @Override
         public List<Geodesic> factors() {
             return parts.stream().flatMap(part -> part.factors().stream()).toList();
         }

@@ -45,6 +45,14 @@ class OracleTest {
     }
 
     @ParameterizedTest
+    @ValueSource(doubles = {1, 1e-12})
+    void aProductOfCovariancesFindsItsRootInAnyUnits(double unit) {
+        Model model = model("task=oracle; manifold=spd(dim=1) x spd(dim=1); init=[[%s],[%s]]".formatted(unit, unit));
+        answer(model, 500, x -> vector(3 * unit - x[0], 2 * unit - x[1]));
+        assertThat(point(model)).containsExactly(vector(3 * unit, 2 * unit), within(1e-3 * unit));
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"sphere", "stiefel; rank=1", "grassmann; rank=1", "spectrahedron; rank=1"})
     void aGradientThatMostlyPointsOffTheManifoldDoesNotDriveThePointOff(String manifold) {
         Model model = model("task=oracle; oracle=gradient; init=[0.6,0,0.8]; manifold=" + manifold);
