@@ -4,6 +4,8 @@ import io.meridian.geometry.Sample;
 import io.meridian.geometry.option.Option;
 import io.meridian.geometry.state.Archive;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Restarts the filters and the window where the rows' times jump, either way, by more than {@code max-gap}. */
 final class Pauses implements Stage {
@@ -16,6 +18,7 @@ final class Pauses implements Stage {
     private final double maxGap;
     private final List<Stage> later;
     private long last = Sample.NO_TIME;
+    private boolean fed;
 
     Pauses(double maxGap, List<Stage> later) {
         this.maxGap = maxGap;
@@ -41,7 +44,18 @@ final class Pauses implements Stage {
             }
             last = row.time();
         }
+        fed = true;
         later.get(0).accept(row);
+    }
+
+    /** The rows themselves are good, so they are not rejected. */
+    @Override
+    public void describe(Map<String, @Nullable Object> estimate) {
+        if (fed && last == Sample.NO_TIME && Double.isFinite(maxGap)) {
+            estimate.put(
+                    "warning",
+                    "max-gap can see no pause, as no row has a time; send t, name its column with time, or leave max-gap out");
+        }
     }
 
     @Override

@@ -184,6 +184,21 @@ class PreparationTest {
     }
 
     @Test
+    void theEstimateSaysSoWhileMaxGapHasNoTimesToGoBy() {
+        String windows = "task=mean; manifold=spd; dim=2; window=10";
+        assertThat(learn(windows, vector(1, 2)).estimate()).doesNotContainKey("warning");
+
+        Model model = learn(windows + "; max-gap=1s");
+        assertThat(model.estimate()).doesNotContainKey("warning");
+        Sample row = Sample.of(vector(1, 2));
+        model.learn(row);
+        assertThat(model.estimate().get("warning")).asString().contains("max-gap", "send t");
+        row.time(5);
+        model.learn(row);
+        assertThat(model.estimate()).doesNotContainKey("warning");
+    }
+
+    @Test
     void standardizingHoldsTheFirstRowsBackAndThenLearnsThem() {
         Model model = learn("task=mean; manifold=euclidean; standardize=2; scores=true", vector(1e9 + 1, 7));
         assertThat(model.estimate()).containsEntry("n", 1L).containsEntry("status", "warming-up");
