@@ -13,12 +13,10 @@ import io.meridian.geometry.task.Setup;
 import io.meridian.geometry.task.TaskEntry;
 import java.util.Arrays;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** The Fréchet mean: V(x; y) = log_x(y). Under {@code step: auto}, γ is the sample's share of the total weight.
- *
- * <p>Once that share is tiny, the logarithms of a block of samples are averaged in the tangent space and taken as one step.
- * That is exact in flat space and off by the square of the block's share elsewhere, and it spares an exp for each sample.
+/**
+ * The Fréchet mean: V(x; y) = log_x(y). Under {@code step: auto}, γ is the sample's share of the total weight, and once that
+ * is tiny, the steps are taken in {@link Block}s.
  */
 public final class Mean extends Centre {
     public static final TaskEntry ENTRY = new TaskEntry(
@@ -27,30 +25,21 @@ public final class Mean extends Centre {
             options(Setup.INIT, Setup.INIT_WEIGHT),
             setup -> new Mean(setup, "mean", true));
 
-    private static final double BLOCK_SHARE = 1.0 / 128;
-    private static final int SHORTEST_BLOCK = 16;
-    private static final int LONGEST_BLOCK = 64;
-
     /** A run's locations are to stay in the processor's first cache. */
     private static final int RUN_NUMBERS = 2048;
 
     private final boolean plain;
-    private final Rrm blocks;
-    private final Field alongTangent = this::tangent;
+    private final Rrm gradient;
     private final double[][] locations;
     private final double[] distances;
 
     Mean(Setup setup, String task, boolean surveyed) {
         super(setup, task, Loss.SQUARED, surveyed);
         plain = Stream.of(Method.values()).noneMatch(method -> method != Method.GRADIENT && scheme.uses(method));
-        blocks = new Rrm(manifold, Method.GRADIENT, Update.EXP);
-        int longestRun = plain && step == null && surveyed ? Math.min(LONGEST_BLOCK, RUN_NUMBERS / manifold.size()) : 0;
+        gradient = new Rrm(manifold, Method.GRADIENT, Update.EXP);
+        int longestRun = plain && step == null && surveyed ? Math.min(Block.LONGEST, RUN_NUMBERS / manifold.size()) : 0;
         locations = new double[longestRun][manifold.size()];
         distances = new double[longestRun];
-    }
-
-    private double[] tangent(double[] x) {
-        return tangent;
     }
 
     @Override
@@ -59,17 +48,14 @@ public final class Mean extends Centre {
     }
 
     private final class RunningMean extends Running implements Field {
-        /** The step that the block so far adds up to. */
-        private double @Nullable [] owed;
-
-        private int gathered;
+        private final Block block = new Block();
         private double lastShare;
 
         @Override
         void step(double weight, double share) {
             lastShare = share;
-            if (plain && step == null && (gathered > 0 || share < BLOCK_SHARE / SHORTEST_BLOCK)) {
-                gather(1, share, share);
+            if (plain && step == null && (!block.isEmpty() || Block.suits(share))) {
+                gather(1, share);
             } else if (step != null) {
                 stepExplicitly(this, weight);
             } else if (plain) {
@@ -82,10 +68,11 @@ public final class Mean extends Centre {
         /** The point stands still during a block, so the logs of its samples can be taken together. */
         @Override
         public int learnRun(Numbers run, int count) {
-            if (locations.length < 2 || total < SHORTEST_BLOCK / BLOCK_SHARE) {
+            double share = 1 / (total + 1);
+            if (locations.length < 2 || !Block.suits(share)) {
                 return 0;
             }
-            int room = Math.min(blockLength(1 / (total + 1)) - gathered, survey.uneventful(total));
+            int room = Math.min(block.room(share), survey.uneventful(total));
             int read = parseRun(run, Math.min(Math.min(count, locations.length), room));
             if (read == 0) {
                 return 0;
@@ -95,8 +82,7 @@ public final class Mean extends Centre {
             if (learnt > 0) {
                 survey.watchRun(distances, learnt, total);
                 total += learnt;
-                lastShare = 1 / total;
-                gather(learnt, learnt * lastShare, lastShare);
+                gather(learnt, 1 / total);
             }
             return learnt;
         }
@@ -113,58 +99,41 @@ public final class Mean extends Centre {
             return read;
         }
 
-        /** Takes in the pull of so many samples, which have this share of the weight, together and each. */
-        private void gather(int count, double together, double each) {
-            if (owed == null) {
-                owed = new double[pull.length];
-            }
-            Vectors.combine(gathered == 0 ? 0 : 1 - together, owed, each, pull, owed);
-            gathered += count;
-            if (gathered >= blockLength(each) || each > BLOCK_SHARE) {
+        /** Takes in the pull of so many samples, which have this share of the weight each. */
+        private void gather(int count, double share) {
+            lastShare = share;
+            if (block.add(count, share, pull)) {
                 catchUp();
             }
         }
 
-        private int blockLength(double share) {
-            return share < BLOCK_SHARE / LONGEST_BLOCK ? LONGEST_BLOCK : SHORTEST_BLOCK;
-        }
-
         @Override
         void catchUp() {
-            if (owed != null && gathered > 0) {
-                gathered = 0;
-                Vectors.copy(owed, tangent);
-                blocks.step(estimate, alongTangent, 1);
-            }
+            block.pay(gradient, estimate);
         }
 
         @Override
         public double[] get() {
-            double[] x = super.get();
-            if (owed != null && gathered > 0) {
-                manifold.exp(estimate.point(), owed, 1, x);
-            }
-            return x;
+            return block.end(manifold, estimate.point());
         }
 
         @Override
         double gamma() {
-            return owed == null || step != null ? super.gamma() : lastShare;
+            return block.isInUse() && step == null ? lastShare : super.gamma();
         }
 
         @Override
         public void score(Score score) {
             super.score(score);
-            if (owed != null && gathered > 0) {
-                Vectors.combine(1, pull, -1, owed, tangent);
+            if (!block.isEmpty()) {
+                Vectors.combine(1, pull, -1, block.at(estimate.point()), tangent);
                 score.distance(Vectors.norm(tangent));
             }
         }
 
         @Override
         void persistOwn(Archive archive) {
-            owed = archive.keep(owed, () -> new double[pull.length], (v, a) -> a.keep(v));
-            gathered = archive.keep(gathered);
+            block.persist(archive, pull.length);
             lastShare = archive.keep(lastShare);
             if (!plain) {
                 // The options have changed since the block began.

@@ -1,12 +1,9 @@
 package io.meridian.geometry.task.centre;
 
 import io.meridian.geometry.BadSample;
-import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.manifold.Geodesic;
-import io.meridian.geometry.manifold.Manifold;
 import io.meridian.geometry.state.Archive;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -14,9 +11,8 @@ import org.jspecify.annotations.Nullable;
  * Measures the samples' spread, and keeps a {@link Summary} for as long as plain steps cannot be trusted.
  *
  * <p>Steps of 1/n reach the batch answer when the samples are concentrated or come in no order. They go astray when the
- * stream drifts over distances at which the manifold curves, or comes near the cut locus. A mean is surveyed factor by
- * factor, as the mean on a product is the product of the means; a median, which drift misleads even in flat space, as a
- * whole.
+ * stream drifts over distances at which the manifold curves, or comes near the cut locus. A median is misled by drift even in
+ * flat space. Each {@link Factor} is judged by itself, and has its own summary.
  */
 final class Survey {
     /** What the surveys of one task share. */
@@ -24,7 +20,7 @@ final class Survey {
         private final Loss loss;
         private final double decay;
         private final boolean automatic;
-        private final Part[] parts;
+        private final Factor[] factors;
         private final int size;
 
         /** Unless it is automatic, the survey only measures the spread. */
@@ -32,51 +28,8 @@ final class Survey {
             this.loss = loss;
             this.decay = decay;
             this.automatic = automatic;
-            List<Geodesic> factors = loss == Loss.SQUARED ? manifold.factors() : List.of(manifold);
-            parts = new Part[factors.size()];
-            int at = 0;
-            for (int i = 0; i < parts.length; i++) {
-                parts[i] = new Part(
-                        new Summary.Kit(factors.get(i), loss, capacity(factors.get(i))),
-                        at,
-                        manifold.factors().size() > 1 && factors.size() == 1);
-                at += parts[i].size;
-            }
-            size = at;
-        }
-
-        /** In many dimensions no number of clusters covers the noise; a few follow the drift. */
-        private static int capacity(Manifold manifold) {
-            return manifold.size() <= 16 ? 64 : 16;
-        }
-    }
-
-    /** A factor, with its place in the arrays. */
-    private static final class Part {
-        /** In more dimensions, clusters cannot cover samples that scatter widely but in no order. */
-        private static final int FEW = 9;
-
-        final Summary.Kit kit;
-        final int at;
-        final int size;
-        final double cut;
-        final boolean coverable;
-        final double[] x;
-        final double[] y;
-
-        Part(Summary.Kit kit, int at, boolean mixedUnits) {
-            this.kit = kit;
-            this.at = at;
-            size = kit.manifold.size();
-            cut = kit.manifold.injectivityRadius();
-            coverable = size <= FEW && !mixedUnits;
-            x = new double[size];
-            y = new double[size];
-        }
-
-        double[] slice(double[] whole, double[] into) {
-            System.arraycopy(whole, at, into, 0, size);
-            return into;
+            factors = Factor.of(manifold, loss);
+            size = manifold.size();
         }
     }
 
@@ -90,7 +43,7 @@ final class Survey {
 
     private final double[] squares;
 
-    /** The weight of the samples that were nearer to the cut locus than to the estimate. */
+    /** The weight of the samples that were {@linkplain Factor#isFar far} from the estimate. */
     private final double[] far;
 
     /** The total weight when the samples last gave cause for a summary. */
@@ -104,10 +57,10 @@ final class Survey {
     Survey(Plan plan) {
         this.plan = plan;
         trend = new double[plan.size];
-        squares = new double[plan.parts.length];
+        squares = new double[plan.factors.length];
         far = squares.clone();
         unrest = squares.clone();
-        summaries = new Summary[plan.parts.length];
+        summaries = new Summary[plan.factors.length];
     }
 
     /** Starts from samples with this sum of squared distances, shared out evenly among the factors. */
@@ -134,8 +87,7 @@ final class Survey {
             double scale) {
         boolean inspect = plan.automatic && ++samples % stride(weight, before) == 0;
         for (int i = 0; i < squares.length; i++) {
-            Part part = plan.parts[i];
-            double square = squares.length == 1 ? distance * distance : Vectors.dot(v, part.at, v, part.at, part.size);
+            double square = squares.length == 1 ? distance * distance : plan.factors[i].square(v);
             double earlier = plan.decay * squares[i];
             squares[i] = earlier;
             far[i] = faded(far[i]);
@@ -169,9 +121,8 @@ final class Survey {
     }
 
     private void note(int i, double square, double weight, double before) {
-        double cut = plan.parts[i].cut;
         squares[i] += before * (weight / (before + weight)) * square;
-        if (square > 0.36 * cut * cut) {
+        if (plan.factors[i].isFar(square)) {
             far[i] += weight;
         }
     }
@@ -187,30 +138,25 @@ final class Survey {
     }
 
     private boolean restless(int i, double[] x, double[] v, double distance, double total) {
-        Part part = plan.parts[i];
+        Factor factor = plan.factors[i];
         boolean median = plan.loss == Loss.ABSOLUTE;
         double gain = !median ? TREND_RATE : distance > 0 ? TREND_RATE / distance : 0;
-        for (int j = part.at; j < part.at + part.size; j++) {
+        for (int j = factor.at; j < factor.at + factor.size; j++) {
             trend[j] += gain * v[j] - TREND_RATE * trend[j];
         }
-        double drift = Vectors.dot(trend, part.at, trend, part.at, part.size);
+        double drift = factor.square(trend);
         double variance = squares[i] / total;
-        double curvature = Math.min(part.kit.manifold.curvatureRadius(part.slice(x, part.x)), part.cut / Math.PI * 2);
-        boolean compact = Double.isFinite(part.cut);
-        // By chance alone, the drift is a sixtieth of the field's variance.
-        double harmless = (compact ? 0.05 : 0.3) * curvature;
-        if (median ? drift > 0.5 || samples < part.kit.capacity / 8 : drift > variance / 2 + harmless * harmless) {
-            return true;
-        }
-        double wide = compact ? Math.min(0.8 * curvature, part.cut / 4) : 1.5 * curvature;
-        return part.coverable && (variance > wide * wide || far[i] > 0.01 * total);
+        double bend = factor.bend(x);
+        boolean astray =
+                median ? drift > 0.5 || samples < factor.kit.capacity / 8 : factor.drifts(drift, variance, bend);
+        return astray || factor.scatters(variance, bend, far[i], total);
     }
 
     private void open(int i, Supplier<double[]> x, double weight, double earlierSquares, double scale) {
         if (summaries[i] == null) {
-            Part part = plan.parts[i];
+            Factor factor = plan.factors[i];
             summaries[i] = new Summary(
-                    part.kit, part.slice(x.get(), part.x), weight / plan.decay, earlierSquares / plan.decay, scale);
+                    factor.kit, factor.point(x.get()), weight / plan.decay, earlierSquares / plan.decay, scale);
             open++;
         }
     }
@@ -218,9 +164,9 @@ final class Survey {
     private void summarize(int i, double[] x, double[] y, double weight, double distance, double scale) {
         Summary summary = summaries[i];
         if (summary != null) {
-            Part part = plan.parts[i];
+            Factor factor = plan.factors[i];
             summary.forget(plan.decay);
-            summary.add(part.slice(y, part.y), weight, part.slice(x, part.x), distance, scale);
+            summary.add(factor.sample(y), weight, factor.point(x), distance, scale);
         }
     }
 
@@ -266,10 +212,10 @@ final class Survey {
         if (summary == null) {
             return null;
         }
-        Part part = plan.parts[i];
+        Factor factor = plan.factors[i];
         try {
-            Barycentre.Trial answer = summary.barycentre().solve(part.slice(x, part.x));
-            System.arraycopy(answer.x, 0, x, part.at, part.size);
+            Barycentre.Trial answer = summary.barycentre().solve(factor.point(x));
+            System.arraycopy(answer.x, 0, x, factor.at, factor.size);
             return answer;
         } catch (BadSample e) {
             // Rounding has taken a cluster at the edge of the supported range over it. The plain steps' answer stands.
@@ -295,7 +241,7 @@ final class Survey {
         nextReview = archive.keep(nextReview);
         open = 0;
         for (int i = 0; i < summaries.length; i++) {
-            Summary.Kit kit = plan.parts[i].kit;
+            Summary.Kit kit = plan.factors[i].kit;
             summaries[i] = archive.keep(summaries[i], () -> new Summary(kit), Summary::persist);
             open += summaries[i] == null ? 0 : 1;
         }
