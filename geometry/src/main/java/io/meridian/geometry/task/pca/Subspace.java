@@ -35,20 +35,8 @@ abstract class Subspace implements Estimator {
 
     private final Centring centring;
 
-    /** A's top eigenvectors when last looked at. Scores use these, and the next ones take their signs from them. */
-    private final double[] axes;
-
-    /** For each of those, its variance over the variance of the noise in any one direction. */
-    private final double[] signalToNoise;
-
-    /** Every second moment is due to be multiplied by this; to forget row by row would cost O(dp). */
-    private double fade = 1;
-
-    /** The share of the rows' weight that gaps have not faded from the scatter. */
-    private double kept = 1;
-
-    /** The number of rows that {@code init} counts as. */
-    private double prior;
+    private final Fading fading;
+    private final Axes axes;
 
     Subspace(Pca task) {
         this.task = task;
@@ -56,10 +44,8 @@ abstract class Subspace implements Estimator {
         scatter = new double[task.p * task.p];
         waiting = new Rows(task.d);
         centring = new Centring(task.d);
-        axes = new double[task.k * task.p];
-        signalToNoise = new double[task.k];
-        prior = task.initWeight;
-        Matrices.identity(task.k, task.p, axes);
+        fading = new Fading(task.initWeight);
+        axes = new Axes(task);
     }
 
     /** The number of rows that the start is taken from. */
@@ -115,7 +101,7 @@ abstract class Subspace implements Estimator {
         centring.dropFirstSightings(task.filled);
         // A model of a few rows fits them too well, and would fill in wild numbers that it then believes.
         if (missing != null && started) {
-            task.gaps().fill(axes, basis.point(), signalToNoise, missing, task.filled);
+            axes.fill(basis.point(), missing, task.filled);
         }
         return task.filled;
     }
@@ -125,7 +111,7 @@ abstract class Subspace implements Estimator {
         score.put("coordinates", null);
         score.put("channels", null);
         if (known()) {
-            task.projection.score(completed(), axes, basis.point(), score);
+            axes.score(basis.point(), completed(), score);
         }
     }
 
@@ -136,11 +122,9 @@ abstract class Subspace implements Estimator {
 
     @Override
     public void learn(double weight) {
-        // The early fillings are poor, so a row with gaps lets the scatter before it fade: at 25% this is the gain 2/n.
-        double doubt =
-                task.gapCount == 0 ? 1 : 1 - Math.min(3, 3.0 * task.gapCount / (task.d - task.gapCount)) / (rows + 4);
+        double doubt = Fading.doubt(task.gapCount, task.d, rows);
         double past = task.decay * centring.total / (task.decay * centring.total + weight);
-        double gain = weight * past / (fade * task.decay * doubt);
+        double gain = weight * past / (fading.pending * task.decay * doubt);
         task.z = completed();
         double added = gain * (task.z == task.row ? task.square : Vectors.dot(task.z, task.z));
         if (started) {
@@ -149,16 +133,12 @@ abstract class Subspace implements Estimator {
             waiting.add(Math.sqrt(gain), task.z);
         }
         centring.add(task.row, task.missing(), weight, task.decay);
-        if (task.gapCount > 0 || kept < 1) {
-            kept = 1 - past * (1 - kept * doubt);
-        }
+        fading.add(task.decay, doubt, past);
         energy += added;
         rows++;
-        prior *= task.decay;
-        fade *= task.decay * doubt;
-        if (fade < 1e-3) {
-            forget(fade);
-            fade = 1;
+        if (fading.pending < 1e-3) {
+            forget(fading.pending);
+            fading.pending = 1;
         }
         if (!started) {
             warmUp();
@@ -182,7 +162,7 @@ abstract class Subspace implements Estimator {
 
     private void start() {
         decompose(withPrior());
-        energy *= 1 + prior / centring.total;
+        energy *= 1 + fading.prior / centring.total;
         waiting.release();
         basis.countStart(rows);
         started = true;
@@ -192,7 +172,7 @@ abstract class Subspace implements Estimator {
     private Rows withPrior() {
         Rows all = waiting.copy();
         for (int i = 0; task.init != null && i < task.k; i++) {
-            all.add(Math.sqrt(prior * energy / centring.total / task.k), task.vector(task.init, i));
+            all.add(Math.sqrt(fading.prior * energy / centring.total / task.k), task.vector(task.init, i));
         }
         return all;
     }
@@ -200,37 +180,12 @@ abstract class Subspace implements Estimator {
     private void decompose(Rows all) {
         double[] previous = basis.point().clone();
         all.principal(task.p, basis.point(), scatter);
-        followSigns(previous, task.p, task.d, basis.point());
+        Axes.followSigns(previous, task.p, task.d, basis.point());
         turnAxes();
     }
 
-    /** Brings {@link #axes} up to date. Afterwards the task's eigendecomposition is that of the scatter. */
     final void turnAxes() {
-        double[] vectors = task.eigen.of(scatter).vectors();
-        followSigns(axes, task.k, task.p, vectors);
-        Vectors.copy(vectors, axes);
-        double noise = Math.max(residual() / Math.max(1, task.d - task.k), 1e-12 * energy + Double.MIN_NORMAL);
-        for (int i = 0; i < task.k; i++) {
-            signalToNoise[i] = task.eigen.value(i) / noise;
-        }
-    }
-
-    /** The energy outside the components, after {@link #turnAxes}. */
-    private double residual() {
-        double residual = energy;
-        for (int i = 0; i < task.k; i++) {
-            residual -= task.eigen.value(i);
-        }
-        return Math.max(0, residual);
-    }
-
-    /** Negates each row of {@code next} that points away from the same row of {@code previous}. */
-    private static void followSigns(double[] previous, int count, int length, double[] next) {
-        for (int i = 0; i < count; i++) {
-            if (Vectors.dot(previous, i * length, next, i * length, length) < 0) {
-                Vectors.scale(-1, next, i * length, length);
-            }
-        }
+        axes.turn(scatter, energy);
     }
 
     @Override
@@ -257,17 +212,14 @@ abstract class Subspace implements Estimator {
     }
 
     private void describeSettled(Map<String, @Nullable Object> estimate) {
-        double[] components = new double[task.k * task.d];
-        Matrices.mult(axes, basis.point(), task.k, task.p, task.d, components);
-        double freedom = kept * centring.freedom() + prior;
-        estimate.put("point", Matrices.columns(components, task.k, task.d));
+        estimate.put("point", axes.components(basis.point()));
         estimate.put("mean", centring.mean.clone());
         estimate.put(
                 "variances",
                 IntStream.range(0, task.k)
-                        .mapToDouble(i -> freedom > 0 ? Math.max(0, fade * task.eigen.value(i) / freedom) : 0)
+                        .mapToDouble(i -> fading.mean(task.eigen.value(i), centring.freedom()))
                         .toArray());
-        estimate.put("spread", centring.total > 0 ? Math.sqrt(fade * residual() / (kept * centring.total + prior)) : 0);
+        estimate.put("spread", centring.total > 0 ? Math.sqrt(fading.mean(axes.residual(energy), centring.total)) : 0);
         estimate.put("step", step());
         estimate.put("weight", centring.total);
     }
@@ -283,22 +235,28 @@ abstract class Subspace implements Estimator {
         System.arraycopy(components, 0, basis.point(), 0, components.length);
         Arrays.fill(scatter, 0);
         double[] variances = new double[task.k];
-        prior = 0;
+        fading.prior = 0;
         if (seed.read("mean", centring.mean) && seed.read("variances", variances)) {
             centring.set(seed.weight());
-            double residual = seed.weight() * Math.pow(seed.number("spread", 0), 2);
-            for (int i = 0; i < task.p; i++) {
-                scatter[i * (task.p + 1)] = i < task.k
-                        ? Math.abs(variances[i]) * centring.freedom()
-                        : Math.min(residual / (task.d - task.k), scatter[(task.k - 1) * (task.p + 1)] / 2);
-                energy += i < task.k ? scatter[i * (task.p + 1)] : 0;
-            }
-            energy += residual;
+            setScatter(variances, seed.weight() * Math.pow(seed.number("spread", 0), 2));
             rows = seed.count();
             basis.countStart(Math.max(1, rows));
         }
         started = true;
         turnAxes();
+    }
+
+    /** Each spare component gets its share of the residual, but stays well below the last given one. */
+    private void setScatter(double[] variances, double residual) {
+        int diagonal = task.p + 1;
+        for (int i = 0; i < task.k; i++) {
+            scatter[i * diagonal] = Math.abs(variances[i]) * centring.freedom();
+            energy += scatter[i * diagonal];
+        }
+        for (int i = task.k; i < task.p; i++) {
+            scatter[i * diagonal] = Math.min(residual / (task.d - task.k), scatter[(task.k - 1) * diagonal] / 2);
+        }
+        energy += residual;
     }
 
     @Override
@@ -310,10 +268,7 @@ abstract class Subspace implements Estimator {
         started = archive.keep(started);
         rows = archive.keep(rows);
         centring.persist(archive);
-        archive.keep(axes);
-        archive.keep(signalToNoise);
-        fade = archive.keep(fade);
-        kept = archive.keep(kept);
-        prior = archive.keep(prior);
+        axes.persist(archive);
+        fading.persist(archive);
     }
 }
