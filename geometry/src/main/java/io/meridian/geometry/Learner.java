@@ -1,5 +1,6 @@
 package io.meridian.geometry;
 
+import io.meridian.geometry.task.Task;
 import io.meridian.geometry.method.Schemes;
 import io.meridian.geometry.method.Step;
 import io.meridian.geometry.monitor.Monitor;
@@ -38,7 +39,7 @@ public final class Learner {
     private final TaskEntry entry;
     private final Options options;
     private final Spaces spaces;
-    private final Map<Shape, Pipeline.Plan> plans = new HashMap<>();
+    private final Map<Shape, Plan> plans = new HashMap<>();
     private @Nullable Learner withOtherStep;
     private boolean live;
 
@@ -74,31 +75,6 @@ public final class Learner {
      * @throws IncompatibleState if it was learnt with another task, manifold, size or preparation
      */
     public Model restore(byte[] saved) {
-        try {
-            return read(saved);
-        } catch (IncompatibleState changed) {
-            // Some tasks keep other state under an explicit step than under auto. Their estimate carries over.
-            try {
-                Model model = newModel();
-                model.continueFrom(withOtherStep().read(saved));
-                return model;
-            } catch (IncompatibleState | BadOption | BadSample e) {
-                throw changed;
-            }
-        }
-    }
-
-    private Learner withOtherStep() {
-        if (withOtherStep == null) {
-            boolean automatic = options.get(Step.OPTION).flatMap(step -> step).isEmpty();
-            Options plain =
-                    options.without(Setup.HALF_LIFE).without(Setup.INIT_WEIGHT).without(Schemes.METHOD);
-            withOtherStep = new Learner(entry, plain.with(Step.OPTION, automatic ? "constant:1" : "auto"), spaces);
-        }
-        return withOtherStep;
-    }
-
-    private Model read(byte[] saved) {
         Model model = newModel();
         try {
             model.persist(Archive.reader(saved));
@@ -110,35 +86,85 @@ public final class Learner {
         return model;
     }
 
-    Pipeline.Plan plan(Shape shape) {
+    /** The plan for stored state. Where the options fix the size, a first sample in an earlier layout is no obstacle. */
+    Plan planAfter(Shape stored) {
+        try {
+            return plan(stored);
+        } catch (BadOption e) {
+            if (!sized()) {
+                throw e;
+            }
+            return plan(Shape.UNKNOWN);
+        }
+    }
+
+    /** The task that can read state of this signature. Some keep other state under an explicit step than under auto. */
+    Task readerOf(String signature, Plan plan) {
+        if (signature.equals(plan.signature())) {
+            return plan.task();
+        }
+        try {
+            Plan other = withOtherStep().plan(plan.shape());
+            if (signature.equals(other.signature())) {
+                return other.task();
+            }
+        } catch (BadOption | BadSample e) {
+            // This model cannot have the other kind of step, so that is not what changed.
+        }
+        throw new IncompatibleState("it was learnt as " + signature + ", and is now defined as " + plan.signature());
+    }
+
+    private Learner withOtherStep() {
+        if (withOtherStep == null) {
+            Options plain =
+                    options.without(Setup.HALF_LIFE).without(Setup.INIT_WEIGHT).without(Schemes.METHOD);
+            String step = Step.of(options) == null ? "constant:1" : "auto";
+            withOtherStep = new Learner(entry, plain.with(Step.OPTION, step), spaces);
+        }
+        return withOtherStep;
+    }
+
+    Plan plan(Shape shape) {
         if (plans.size() > MOST_SHAPES) {
             plans.keySet().retainAll(Set.of(Shape.UNKNOWN));
         }
         return plans.computeIfAbsent(shape, this::newPlan);
     }
 
-    private Pipeline.Plan newPlan(Shape shape) {
+    private Plan newPlan(Shape shape) {
         Preparation preparation = Preparation.of(options, shape);
         Setup setup = preparation == null
                 ? new Setup(options, spaces, shape)
                 : new Setup(preparation.forTask(), spaces, Shape.UNKNOWN);
-        return new Pipeline.Plan(
+        Task task = entry.factory().apply(setup);
+        return new Plan(
+                shape,
+                entry.name() + " " + task.signature() + (preparation == null ? "" : preparation.signature()),
                 preparation,
-                entry.factory().apply(setup),
+                task,
                 Monitor.Settings.of(options),
                 options.get(FREEZE_AFTER).map(Integer::longValue).orElse(Long.MAX_VALUE));
     }
 
-    /** The sizes of sample that an estimate's point may stand for: its own, an element's, or that of a column. */
-    List<Shape> shapesFor(Object point) {
+    /** The plans that an estimate's point may be of. Its samples have its own size, an element's, or that of a column. */
+    List<Plan> plansFor(Object point) {
         if (sized()) {
-            return List.of(Shape.UNKNOWN);
+            return List.of(plan(Shape.UNKNOWN));
         }
         List<?> elements = Numbers.elements(point);
         Stream<Shape> ofElement =
                 elements.stream().limit(1).filter(Objects::nonNull).map(first -> Shape.of(Numbers.of(first)));
         return Stream.concat(Stream.of(new Shape(elements.size(), 0), Shape.of(Numbers.of(point))), ofElement)
+                .flatMap(this::planIfAny)
                 .toList();
+    }
+
+    private Stream<Plan> planIfAny(Shape guess) {
+        try {
+            return Stream.of(plan(guess));
+        } catch (BadOption | BadSample e) {
+            return Stream.empty();
+        }
     }
 
     /** Whether the options alone fix the size. */

@@ -15,7 +15,6 @@ public final class Model {
     private static final double MOST_WEIGHT = 1e50;
 
     private final Learner learner;
-    private Shape shape = Shape.UNKNOWN;
     private @Nullable Pipeline pipeline;
 
     /** It never repeats, not even after a reset, so that no late answer can pass for a fresh one. */
@@ -84,10 +83,8 @@ public final class Model {
         if (learner.live()) {
             new Pipeline(learner.plan(Shape.UNKNOWN), this).validate(sample);
         }
-        Shape first = Shape.of(sample);
-        Pipeline fresh = new Pipeline(learner.plan(first), this);
+        Pipeline fresh = new Pipeline(learner.plan(Shape.of(sample)), this);
         fresh.take(sample, listener);
-        shape = first;
         pipeline = fresh;
     }
 
@@ -153,7 +150,7 @@ public final class Model {
      */
     public void set(Map<String, ? extends @Nullable Object> estimate) {
         try {
-            set(new Seed(estimate));
+            pipeline = seeded(new Seed(estimate));
         } catch (BadSample e) {
             rejected++;
             throw e;
@@ -162,36 +159,21 @@ public final class Model {
         nextQuery();
     }
 
-    private void set(Seed seed) {
-        BadSample failure = Seed.unusable("the model's size is not known yet; set dim");
-        for (Shape candidate : pipeline == null ? learner.shapesFor(seed.point()) : List.of(shape)) {
+    private Pipeline seeded(Seed seed) {
+        BadSample failure = Seed.unusable("its point suggests no size that this model can have");
+        for (Plan plan : pipeline == null ? learner.plansFor(seed.point()) : List.of(pipeline.plan())) {
+            seed.requireOf(learner.taskName(), plan.task().space());
             try {
-                Pipeline fresh = new Pipeline(learner.plan(candidate), this);
-                seed.requireOf(learner.taskName(), fresh.plan().task().space());
+                Pipeline fresh = new Pipeline(plan, this);
                 fresh.set(seed);
-                shape = candidate;
-                pipeline = fresh;
-                return;
+                return fresh;
             } catch (BadSample e) {
                 failure = e;
-            } catch (BadOption e) {
-                failure = Seed.unusable(String.valueOf(e.getMessage()));
             }
         }
         throw pipeline != null || learner.sized()
                 ? failure
                 : new BadSample(failure.kind(), failure.reason() + " (the size was a guess: try dim)");
-    }
-
-    /** Takes over from a model of the same stream that was learnt in another way. */
-    void continueFrom(Model other) {
-        Map<String, @Nullable Object> estimate = other.estimate();
-        if (estimate.get("point") != null) {
-            set(estimate);
-        }
-        rejected = other.rejected;
-        time = other.time;
-        frozen = other.frozen;
     }
 
     /** Counts a reject that was found before it reached this model. */
@@ -254,15 +236,12 @@ public final class Model {
         if (!archive.keep(pipeline != null)) {
             return;
         }
-        shape = shape.persist(archive);
         if (pipeline == null) {
-            pipeline = new Pipeline(learner.plan(shape), this);
+            pipeline = new Pipeline(learner.planAfter(Shape.UNKNOWN.persist(archive)), this);
+        } else {
+            pipeline.plan().shape().persist(archive);
         }
-        String signature = learner.taskName() + " " + pipeline.plan().signature();
-        String stored = archive.keep(signature);
-        if (!stored.equals(signature)) {
-            throw new IncompatibleState("it was learnt as " + stored + ", and is now defined as " + signature);
-        }
-        pipeline.persist(archive);
+        Plan plan = pipeline.plan();
+        pipeline.persist(archive, learner.readerOf(archive.keep(plan.signature()), plan));
     }
 }

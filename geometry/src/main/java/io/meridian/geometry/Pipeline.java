@@ -1,7 +1,6 @@
 package io.meridian.geometry;
 
 import io.meridian.geometry.monitor.Monitor;
-import io.meridian.geometry.prepare.Preparation;
 import io.meridian.geometry.prepare.Stage;
 import io.meridian.geometry.state.Archive;
 import io.meridian.geometry.task.Estimator;
@@ -11,14 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One model's way from a row to a step: prepare, score, learn. */
-final class Pipeline implements Stage {
-    /** The parts that one definition has at one size. */
-    record Plan(@Nullable Preparation preparation, Task task, Monitor.Settings monitoring, long freezeAfter) {
-        String signature() {
-            return task.signature() + (preparation == null ? "" : preparation.signature());
-        }
-    }
-
+final class Pipeline {
     private final Plan plan;
     private final Model model;
     private final Estimator estimator;
@@ -34,9 +26,9 @@ final class Pipeline implements Stage {
     Pipeline(Plan plan, Model model) {
         this.plan = plan;
         this.model = model;
-        estimator = plan.task.newEstimator();
-        stages = plan.preparation == null ? List.of() : plan.preparation.newStages(this);
-        monitor = plan.monitoring.active() ? new Monitor(plan.monitoring) : null;
+        estimator = plan.task().newEstimator();
+        stages = plan.preparation() == null ? List.of() : plan.preparation().newStages(this::takePrepared);
+        monitor = plan.monitoring().active() ? new Monitor(plan.monitoring()) : null;
     }
 
     Plan plan() {
@@ -45,16 +37,16 @@ final class Pipeline implements Stage {
 
     /** Throws for a row that this pipeline would not take. */
     void validate(Sample row) {
-        if (plan.preparation == null) {
+        if (plan.preparation() == null) {
             estimator.read(row);
         } else {
-            plan.preparation.validate(row, plan.task.takesGaps());
+            plan.preparation().validate(row, plan.task().takesGaps());
         }
     }
 
     void take(Sample row, Listener outputs) {
         validate(row);
-        if (plan.preparation == null) {
+        if (plan.preparation() == null) {
             learn(row, outputs);
         } else {
             listener = outputs;
@@ -64,18 +56,17 @@ final class Pipeline implements Stage {
 
     /** Stops short of the sample that is to freeze the model. */
     int takeRun(Numbers run, int count) {
-        if (plan.preparation != null || monitor != null) {
+        if (plan.preparation() != null || monitor != null) {
             return 0;
         }
-        long room = wasDue ? count : Math.max(0, plan.freezeAfter - samples - 1);
+        long room = wasDue ? count : Math.max(0, plan.freezeAfter() - samples - 1);
         int learnt = estimator.learnRun(run, (int) Math.min(count, room));
         samples += learnt;
         return learnt;
     }
 
     /** The end of the preparation. Its rows were good and have been taken, so a failure here must not undo them. */
-    @Override
-    public void accept(Sample sample) {
+    private void takePrepared(Sample sample) {
         try {
             estimator.read(sample);
             learn(sample, listener);
@@ -105,7 +96,7 @@ final class Pipeline implements Stage {
 
     /** Only once, so that a thaw holds. */
     private void freezeWhenDue() {
-        if (samples >= plan.freezeAfter && !wasDue) {
+        if (samples >= plan.freezeAfter() && !wasDue) {
             wasDue = true;
             settle();
             model.freeze();
@@ -124,10 +115,9 @@ final class Pipeline implements Stage {
         return count;
     }
 
-    @Override
-    public void describe(Map<String, @Nullable Object> estimate) {
-        estimate.put("manifold", plan.task.space().name());
-        estimate.put("as", plan.task.space().layout().as());
+    void describe(Map<String, @Nullable Object> estimate) {
+        estimate.put("manifold", plan.task().space().name());
+        estimate.put("as", plan.task().space().layout().as());
         estimator.describe(estimate);
         stages.forEach(stage -> stage.describe(estimate));
         if (monitor != null) {
@@ -135,8 +125,7 @@ final class Pipeline implements Stage {
         }
     }
 
-    @Override
-    public void set(Seed seed) {
+    void set(Seed seed) {
         estimator.set(seed);
         stages.forEach(stage -> stage.set(seed));
         if (monitor != null) {
@@ -146,14 +135,20 @@ final class Pipeline implements Stage {
         freezeWhenDue();
     }
 
-    @Override
-    public void persist(Archive archive) {
+    /** Where another task than the plan's stored the state, only the estimator's part needs converting. */
+    void persist(Archive archive, Task storedBy) {
         samples = archive.keep(samples);
         wasDue = archive.keep(wasDue);
-        estimator.persist(archive);
+        if (storedBy == plan.task()) {
+            estimator.persist(archive);
+        } else {
+            Estimator former = storedBy.newEstimator();
+            former.persist(archive);
+            estimator.continueFrom(former, samples);
+        }
         stages.forEach(stage -> stage.persist(archive));
         // Scores may have been turned on or off since the state was stored.
-        Monitor stored = archive.keep(monitor, () -> new Monitor(plan.monitoring), Monitor::persist);
+        Monitor stored = archive.keep(monitor, () -> new Monitor(plan.monitoring()), Monitor::persist);
         monitor = monitor == null || stored == null ? monitor : stored;
     }
 }

@@ -3,6 +3,7 @@ package io.meridian.geometry;
 import static io.meridian.geometry.Fixtures.CATALOG;
 import static io.meridian.geometry.Fixtures.assertClose;
 import static io.meridian.geometry.Fixtures.feed;
+import static io.meridian.geometry.Fixtures.field;
 import static io.meridian.geometry.Fixtures.gaussian;
 import static io.meridian.geometry.Fixtures.labelled;
 import static io.meridian.geometry.Fixtures.learn;
@@ -184,6 +185,32 @@ class ModelTest {
         Model tuned = CATALOG.learner(options(common + "; " + after)).restore(old.save());
         assertClose(point(tuned), point(old), 1e-12);
         assertThat(feed(tuned, rows).count()).isGreaterThan(old.count());
+    }
+
+    /** The change comes while rows are too few for an estimate, held back to be standardized, or ringing in a filter. */
+    @ParameterizedTest
+    @CsvSource({"rank=3, 3", "rank=2; standardize=20, 15", "rank=3; band=5-20; rate=100, 3"})
+    void pcaLosesNoEarlyRowToAChangeOfStep(String options, int before) {
+        List<Object> rows = List.of((Object[]) gaussian(new Random(8), 30, 5).toArray2());
+        List<String> steps = List.of("step=auto", "step=constant:0.01");
+        for (int i = 0; i < 2; i++) {
+            Model old = feed(model("task=pca; " + options + "; " + steps.get(i)), rows.subList(0, before));
+            Learner learner = CATALOG.learner(options("task=pca; " + options + "; " + steps.get(1 - i)));
+            Model changed = feed(learner.restore(old.save()), rows.subList(before, 30));
+            Model straight = feed(learner.newModel(), rows);
+            assertThat(changed.count()).isEqualTo(30);
+            for (String name : List.of("point", "mean", "variances")) {
+                assertClose(field(changed, name), field(straight, name), 1e-9);
+            }
+        }
+    }
+
+    @Test
+    void aModelGoesOnFromQuaternionsToMatrices() {
+        byte[] saved =
+                learn("task=mean; manifold=so3; as=xyzw", vector(0, 0, 1, 0)).save();
+        Model model = CATALOG.learner(options("task=mean; manifold=so3")).restore(saved);
+        assertClose(point(model), vector(-1, 0, 0, 0, -1, 0, 0, 0, 1), 1e-15);
     }
 
     @Test

@@ -1,7 +1,9 @@
 package io.meridian.geometry.method;
 
 import io.meridian.geometry.option.Option;
+import io.meridian.geometry.option.Options;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** An explicit step size, γₙ = a/(n + offset)^α. A constant one has α = 0. */
 public record Step(double a, double alpha, double offset) {
@@ -11,6 +13,11 @@ public record Step(double a, double alpha, double offset) {
             "RULE",
             "The step size: auto (default), poly:a,alpha,offset for a/(n+offset)^alpha, or constant:g.",
             Step::parse);
+
+    /** The explicit step that the options give, or null under {@code auto}. */
+    public static @Nullable Step of(Options options) {
+        return options.get(OPTION).flatMap(step -> step).orElse(null);
+    }
 
     public double gamma(long n) {
         return alpha == 0 ? a : alpha == 1 ? a / (n + offset) : a / Math.pow(n + offset, alpha);

@@ -83,10 +83,7 @@ public final class SpdSpace implements Layout {
         SpdMetric metric = options.get(METRIC).orElse(SpdMetric.AFFINE_INVARIANT);
         int n = shape.size(options, Shape.DIM, () -> form.side(shape));
         Shape.requireRoom(n, n);
-        SpdMetric.Chart chart = metric.chart(
-                n,
-                options.has(Catalog.TASK)
-                        && options.get(Step.OPTION).flatMap(step -> step).isEmpty());
+        SpdMetric.Chart chart = metric.chart(n, options.has(Catalog.TASK) && Step.of(options) == null);
         Layout layout = new SpdSpace(n, form, options.get(SHRINKAGE).orElse(0.0), chart);
         return new Space("spd", "spd " + Option.spell(metric) + " " + n, chart.manifold, layout);
     }

@@ -5,6 +5,7 @@ import io.meridian.geometry.Sample;
 import io.meridian.geometry.Seed;
 import io.meridian.geometry.monitor.Score;
 import io.meridian.geometry.state.Archive;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -44,5 +45,19 @@ public interface Estimator {
     /** Starts a new estimator from what {@link #describe} gave, or from its point alone. */
     void set(Seed seed);
 
+    /**
+     * Starts a new estimator from one that has learnt so many samples under the other kind of step, automatic or explicit,
+     * where the task's signature tells the two apart. The former is not used again.
+     */
+    default void continueFrom(Estimator former, long samples) {
+        Map<String, @Nullable Object> estimate = new HashMap<>();
+        estimate.put("n", samples);
+        former.describe(estimate);
+        if (estimate.get("point") != null) {
+            set(new Seed(estimate));
+        }
+    }
+
+    /** Lists all the state, for saving and restoring alike. */
     void persist(Archive archive);
 }

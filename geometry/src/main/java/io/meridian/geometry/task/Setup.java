@@ -68,7 +68,7 @@ public record Setup(Options options, Spaces spaces, Shape shape) {
 
     /** The explicit step, or null under {@code auto}. */
     public @Nullable Step step() {
-        return options.get(Step.OPTION).flatMap(step -> step).orElse(null);
+        return Step.of(options);
     }
 
     /** The starting point, if one is given. */

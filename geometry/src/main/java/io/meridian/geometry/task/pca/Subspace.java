@@ -4,7 +4,6 @@ import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Numbers;
 import io.meridian.geometry.Sample;
 import io.meridian.geometry.Seed;
-import io.meridian.geometry.linalg.Matrices;
 import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.method.Iterate;
 import io.meridian.geometry.monitor.Score;
@@ -25,7 +24,7 @@ abstract class Subspace implements Estimator {
     final double[] scatter;
 
     /** Centred rows that wait, scaled by the roots of their weights. */
-    final Rows waiting;
+    Rows waiting;
 
     /** The trace of the whole scatter matrix. */
     double energy;
@@ -33,9 +32,9 @@ abstract class Subspace implements Estimator {
     boolean started;
     long rows;
 
-    private final Centring centring;
+    private Centring centring;
 
-    private final Fading fading;
+    private Fading fading;
     private final Axes axes;
 
     Subspace(Pca task) {
@@ -257,6 +256,21 @@ abstract class Subspace implements Estimator {
             scatter[i * diagonal] = Math.min(residual / (task.d - task.k), scatter[(task.k - 1) * diagonal] / 2);
         }
         energy += residual;
+    }
+
+    /** Rows that are too few for an estimate have not touched the basis, and so suit either way of tracking it. */
+    @Override
+    public void continueFrom(Estimator former, long samples) {
+        if (former instanceof Subspace early && early.rows > 0 && !early.known()) {
+            waiting = early.waiting;
+            centring = early.centring;
+            fading = early.fading;
+            energy = early.energy;
+            rows = early.rows;
+            started = false;
+        } else {
+            Estimator.super.continueFrom(former, samples);
+        }
     }
 
     @Override
