@@ -7,7 +7,6 @@ import io.meridian.geometry.option.Options;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Turns the options {@code method}, {@code update} and {@code play} into a scheme. */
 public final class Schemes {
@@ -24,14 +23,13 @@ public final class Schemes {
 
     private Schemes() {}
 
-    /** Takes {@code a,b} from a flag, and {@code ["a","b"]} from a list in YAML. */
     private static <E extends Enum<E>> Option<List<E>> eachPlayer(String name, Class<E> type, String help) {
         return new Option<>(
                 name,
                 "NAME",
                 help,
-                text -> Stream.of(text.replaceAll("[\\[\\]\"]", "").split(",", -1))
-                        .map(word -> Option.constant(type, word.strip()))
+                text -> Option.items(text).stream()
+                        .map(word -> Option.constant(type, word))
                         .toList());
     }
 

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.DoublePredicate;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * A model option.
@@ -52,6 +53,13 @@ public record Option<T>(String name, String label, String help, Function<String,
                     "did you mean " + Spelling.nearest(text, names) + "? The choices are " + String.join(", ", names));
         }
         return candidates.get(names.indexOf(text));
+    }
+
+    /** For parsers: the items of {@code a,b} from a flag, or of {@code ["a","b"]} from a list in YAML. */
+    public static List<String> items(String text) {
+        return Stream.of(text.replaceAll("[\\[\\]\"]", "").split(",", -1))
+                .map(String::strip)
+                .toList();
     }
 
     /** For parsers: a finite decimal number that passes the test. */

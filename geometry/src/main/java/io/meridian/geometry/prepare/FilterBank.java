@@ -66,12 +66,12 @@ final class FilterBank {
 
     private static List<Band> bands(String text) {
         String expected = "up to " + MOST_BANDS + " ranges of hertz above 0, such as 8-12,15-25";
-        String[] ranges = text.replaceAll("[\\[\\]\"]", "").split(",", -1);
+        List<String> ranges = Option.items(text);
         List<Band> bands = new ArrayList<>();
         for (String range : ranges) {
             String[] ends = range.split("-", 2);
             double low = Option.number(
-                    ends[0], expected, hertz -> hertz > 0 && ends.length == 2 && ranges.length <= MOST_BANDS);
+                    ends[0], expected, hertz -> hertz > 0 && ends.length == 2 && ranges.size() <= MOST_BANDS);
             bands.add(new Band(low, Option.number(ends[1], expected, hertz -> hertz > low)));
         }
         return bands;
