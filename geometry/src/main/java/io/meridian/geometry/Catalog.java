@@ -19,7 +19,10 @@ import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
 
-/** Every task, manifold and method, plug-ins included. Help, validation, tests and benchmarks all enumerate it. */
+/**
+ * Every task, manifold and method, plug-ins included. {@link #load} it once, and ask it for a {@link #learner}. It does not
+ * change, and threads may share it. Help, validation, tests and benchmarks all enumerate it.
+ */
 public final class Catalog {
     public static final Option<String> TASK = Option.text("task", "NAME", "What to learn, such as mean or pca.");
 
@@ -32,7 +35,11 @@ public final class Catalog {
 
     private Catalog() {}
 
-    /** Finds the plug-ins that the thread's context class loader can see, and adds those given. */
+    /**
+     * The built-in entries, those of the plug-ins that the thread's context class loader can see, and those given.
+     *
+     * @throws BadOption if two have the same name
+     */
     public static Catalog load(Plugin... more) {
         Catalog catalog = new Catalog();
         Stream<Plugin> found = ServiceLoader.load(Plugin.class).stream().map(ServiceLoader.Provider::get);
@@ -55,14 +62,17 @@ public final class Catalog {
         return Matrices.vectorized();
     }
 
+    /** What the option {@code task} can name. */
     public List<TaskEntry> tasks() {
         return List.copyOf(tasks);
     }
 
+    /** What the option {@code manifold} can name, alone or in a product. */
     public List<ManifoldEntry> manifolds() {
         return List.copyOf(manifolds);
     }
 
+    /** What the option {@code method} can name. */
     public List<Entry> methods() {
         return Stream.of(Method.values()).map(Method::entry).toList();
     }
@@ -78,8 +88,10 @@ public final class Catalog {
     }
 
     /**
-     * The learner that these options define.
+     * A new learner, as these options define it.
      *
+     * @param texts the values by name, as in a configuration: {@code Map.of("task", "pca", "rank", "3")}. Only {@code task}
+     *     is always needed; {@link #options} lists them all
      * @throws BadOption if one is unknown, malformed or senseless
      */
     public Learner learner(Map<String, String> texts) {

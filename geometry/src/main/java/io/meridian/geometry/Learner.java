@@ -1,6 +1,5 @@
 package io.meridian.geometry;
 
-import io.meridian.geometry.task.Task;
 import io.meridian.geometry.method.Schemes;
 import io.meridian.geometry.method.Step;
 import io.meridian.geometry.monitor.Monitor;
@@ -12,6 +11,7 @@ import io.meridian.geometry.space.Shape;
 import io.meridian.geometry.space.Spaces;
 import io.meridian.geometry.state.Archive;
 import io.meridian.geometry.task.Setup;
+import io.meridian.geometry.task.Task;
 import io.meridian.geometry.task.TaskEntry;
 import java.nio.BufferUnderflowException;
 import java.util.HashMap;
@@ -23,8 +23,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One definition of a model, with the scratch space that all its models share. A learner and its models belong to one
- * thread.
+ * One definition of a model, with the scratch space that all its models share. Get one from {@link Catalog#learner}, and
+ * from it a {@link #newModel} for each stream.
+ *
+ * <p>A learner and all its models belong to one thread at a time. To work in parallel, give each thread its own learner;
+ * {@link Model#save} and {@link #restore} carry a model from one to another.
  */
 public final class Learner {
     static final Option<Integer> FREEZE_AFTER = Option.whole(
@@ -65,12 +68,14 @@ public final class Learner {
         live = true;
     }
 
+    /** A model that has seen nothing. */
     public Model newModel() {
         return new Model(this);
     }
 
     /**
-     * The model that {@link Model#save} stored.
+     * The model that {@link Model#save} stored, which goes on as if it had never stopped. Options that only tune the
+     * learning, such as {@code step} or {@code half-life}, may have changed since.
      *
      * @throws IncompatibleState if it was learnt with another task, manifold, size or preparation
      */

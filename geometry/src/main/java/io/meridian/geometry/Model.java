@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What is known about one stream: the state of one key. */
+/**
+ * What is known about one stream. Give it samples with {@link #learn}, and ask for its {@link #estimate} at any time. Its
+ * memory does not grow with the stream. It belongs to the thread of the {@link Learner} that made it.
+ */
 public final class Model {
     private static final int FORMAT = 1;
     private static final double MOST_WEIGHT = 1e50;
@@ -34,8 +37,9 @@ public final class Model {
     }
 
     /**
-     * Takes one sample, or one raw row, in.
+     * Takes in one sample, or one raw row where the options prepare samples from rows. The caller may then reuse it.
      *
+     * @param listener hears of scores, and of bad samples that were prepared from good rows
      * @throws BadSample after counting it; nothing else has changed
      * @throws BadOption if this sample was to set the size, and the options make no sense at that size
      */
@@ -134,6 +138,7 @@ public final class Model {
         frozen = true;
     }
 
+    /** Lets a frozen model learn again. */
     public void thaw() {
         frozen = false;
     }
@@ -181,6 +186,7 @@ public final class Model {
         rejected++;
     }
 
+    /** The number of bad samples and commands. */
     public long rejected() {
         return rejected;
     }
@@ -191,8 +197,16 @@ public final class Model {
     }
 
     /**
-     * The fields of the estimate, in order. The values are strings, numbers, booleans, null, arrays of doubles and lists
-     * of those, and are the caller's to keep. Asking changes nothing.
+     * The fields of the estimate, in order, which are the caller's to keep. Asking changes nothing.
+     *
+     * <ul>
+     *   <li>{@code task}, {@code manifold} and, unless the point's layout is the default, {@code as}: strings;
+     *   <li>{@code status}: {@code "warming-up"}, {@code "learning"} or {@code "frozen"};
+     *   <li>{@code n}, {@code rejected}, and {@code t} if a sample had a time: longs;
+     *   <li>{@code point}: null while warming up, then a {@code double[]} for a vector, a {@code double[][]} for a matrix, or
+     *       a list of such for a product or several centres;
+     *   <li>the task's own, such as {@code spread}: values of the same kinds, doubles and booleans.
+     * </ul>
      */
     public Map<String, @Nullable Object> estimate() {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();

@@ -3,7 +3,10 @@ package io.meridian.geometry;
 import io.meridian.geometry.state.Archive;
 import org.jspecify.annotations.Nullable;
 
-/** One sample: its numbers and what came with them. A caller reuses one instance, so that nothing is allocated. */
+/**
+ * One sample: its numbers and what came with them. {@link #of} is the simple way to make one. To allocate nothing, keep one
+ * instance, point it at each sample's numbers with {@link #set(double[], int, int, int[])}, and then set the rest.
+ */
 public final class Sample extends Numbers {
     public static final long NO_TIME = Long.MIN_VALUE;
 
@@ -15,6 +18,12 @@ public final class Sample extends Numbers {
     private @Nullable String label;
     private double target = Double.NaN;
 
+    /**
+     * A copy of a point, with weight 1 and nothing else.
+     *
+     * @param point a {@code double[]}, a {@code double[][]} by rows, or lists of numbers or of such arrays. Arrays of floats
+     *     or ints are not read. A missing number is NaN
+     */
     public static Sample of(Object point) {
         Sample sample = new Sample();
         sample.set(point);
@@ -32,6 +41,7 @@ public final class Sample extends Numbers {
         target = Double.NaN;
     }
 
+    /** The number of samples that this one counts as, from 0 to 1e50. */
     public double weight() {
         return weight;
     }
@@ -49,6 +59,7 @@ public final class Sample extends Numbers {
         this.time = time;
     }
 
+    /** The class for {@code classify}, or the marker of an {@code epoch}. Scores repeat it. */
     public @Nullable String label() {
         return label;
     }

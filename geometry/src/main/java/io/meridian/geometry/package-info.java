@@ -1,4 +1,23 @@
-/** Online learning on manifolds. Start at {@code Catalog}, which turns options into a learner. */
+/**
+ * Online learning on manifolds, as a plain library: no Flink, no Kafka and no I/O.
+ *
+ * <p>The {@link io.meridian.geometry.Catalog} turns options into a {@link io.meridian.geometry.Learner}, which makes one
+ * {@link io.meridian.geometry.Model} for each stream. A model takes in {@link io.meridian.geometry.Sample}s, and has an
+ * estimate after any of them.
+ *
+ * <pre>{@code
+ * Learner learner = Catalog.load().learner(Map.of("task", "mean", "manifold", "sphere"));
+ * Model model = learner.newModel();
+ * model.learn(Sample.of(new double[] {1, 0, 0}));
+ * model.learn(Sample.of(new double[] {0, 1, 0}));
+ * double[] point = (double[]) model.estimate().get("point"); // [0.707, 0.707, 0]
+ * }</pre>
+ *
+ * <p>The other packages are for those who write a {@link io.meridian.geometry.Plugin}. A sample passes through them in
+ * this order: {@code prepare} makes it from raw rows, {@code space} checks it and puts it on a {@code manifold}, {@code
+ * monitor} scores it, a {@code task} turns it into a vector field, and a {@code method} steps along that. All rest on
+ * {@code option}, {@code state} and {@code linalg}.
+ */
 @NullMarked
 package io.meridian.geometry;
 

@@ -106,9 +106,8 @@ public abstract class FieldTask implements Task {
         @Override
         public double[] at(double[] point) {
             field(point, tangent);
-            // Twice: the point is off its manifold by rounding, and one pass leaves that share of the field's normal
-            // part,
-            // which would push the point further off at every step.
+            // Twice: the point is off its manifold by rounding, and one pass leaves that share of the field's
+            // normal part, which would push the point further off at every step.
             manifold.project(point, tangent);
             manifold.project(point, tangent);
             return tangent;
