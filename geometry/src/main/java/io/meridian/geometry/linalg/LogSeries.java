@@ -57,7 +57,10 @@ public final class LogSeries {
         return centre > 0 && (expand(s, centre, Double.POSITIVE_INFINITY, out) || split(s, out));
     }
 
-    /** log S = log(S + aI) − log(I + aS⁻¹). With a in the middle of the spectrum, each has the root of S's condition. */
+    /**
+     * log S = log(S + aI) − log(I + aS⁻¹). With a in the middle of the spectrum, each has the root of S's condition. Above 8×8
+     * the inverse goes by blocks, and under a few dominant eigenvalues its rounding leaves an error of up to about 1e-10.
+     */
     private boolean split(double[] s, double[] out) {
         Vectors.copy(s, part);
         if (!unpadded.invert(part)) {

@@ -34,6 +34,19 @@ class MatrixFunctionsTest {
         }
     }
 
+    /** The worst case for the inverse that an ill-conditioned matrix is split by. */
+    @ParameterizedTest
+    @ValueSource(ints = {3, 9, 12, 16})
+    void oneDominantEigenvalueCostsTheLogSeriesFewDigits(int n) {
+        SimpleMatrix q = orthonormal(random, n, n);
+        double[] logs = new double[n];
+        logs[0] = Math.log(3000);
+        double[] out = new double[n * n];
+        assertThat(new LogSeries(n, 1e-12).log(withSpectrum(q, logs, Math::exp), out))
+                .isTrue();
+        assertThat(out).containsExactly(withSpectrum(q, logs, s -> s), within(1e-10));
+    }
+
     @Test
     void theLogSeriesDeclinesAMatrixThatIsNotPositive() {
         for (double least : new double[] {0, -1e-3, -0.5, -3}) {
