@@ -3,6 +3,7 @@ package io.meridian.geometry;
 import io.meridian.geometry.space.ManifoldEntry;
 import io.meridian.geometry.task.TaskEntry;
 import java.util.List;
+import java.util.ServiceLoader;
 
 /** Adds tasks and manifolds to the catalog. Implementations are found through {@link ServiceLoader}. */
 public interface Plugin {

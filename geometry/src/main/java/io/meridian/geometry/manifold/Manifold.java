@@ -1,5 +1,6 @@
 package io.meridian.geometry.manifold;
 
+import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Numbers;
 import io.meridian.geometry.linalg.Vectors;
 

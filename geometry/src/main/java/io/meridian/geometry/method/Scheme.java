@@ -1,5 +1,7 @@
 package io.meridian.geometry.method;
 
+import io.meridian.geometry.BadSample;
+
 /** A way to step an {@link Iterate}. It holds the scratch space; the state is in each iterate. */
 public interface Scheme {
     /**

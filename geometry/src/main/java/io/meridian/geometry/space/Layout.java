@@ -1,5 +1,6 @@
 package io.meridian.geometry.space;
 
+import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Numbers;
 import io.meridian.geometry.option.BadOption;
 

@@ -1,5 +1,6 @@
 package io.meridian.geometry.task;
 
+import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Numbers;
 import io.meridian.geometry.Sample;
 import io.meridian.geometry.Seed;
