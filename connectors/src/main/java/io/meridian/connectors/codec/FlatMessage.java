@@ -14,9 +14,13 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A device's own message, such as {@code {"device": "p7", "ax": 0.1}}, whose fields the input options name. */
+/**
+ * A device's own message, such as {@code {"device": "p7", "ax": 0.1}}, whose fields the input options name. Its form is
+ * seldom the user's to change, so numbers may stand in quotes.
+ */
 final class FlatMessage {
     private static final int MOST_FIELDS = 1 << 16;
+    private static final int LISTED_CHARACTERS = 400;
 
     private final Map<String, JsonScalar> fields = new LinkedHashMap<>();
     private final InputOptions options;
@@ -57,12 +61,12 @@ final class FlatMessage {
     }
 
     /** A field that the message lacks stops nothing, so that ordinary samples can share the topic. */
-    boolean passes() {
+    boolean passes() throws BadRecord {
         for (Condition condition : conditions) {
             JsonScalar value = fields.get(condition.column());
             if (value != null
                     && !(condition.isNumeric()
-                            ? condition.holds(value.number())
+                            ? condition.holds(number(condition.column()))
                             : condition.holds(value.textOrEmpty()))) {
                 return false;
             }
@@ -82,19 +86,13 @@ final class FlatMessage {
 
     /** A mistyped name must not pass for a field that is absent by chance. Only the label may be absent. */
     void require(List<String> columns) throws BadRecord {
-        if (!fields.keySet().containsAll(columns)) {
-            throw lacks("columns");
+        for (String column : columns) {
+            require("columns", column);
         }
-        for (String role : List.of("time", "weight")) {
-            if (options.values().containsKey(role)
-                    && !fields.containsKey(options.values().get(role))) {
-                throw lacks(role);
-            }
-        }
+        require("time", options.values().get("time"));
+        require("weight", options.values().get("weight"));
         for (Condition condition : conditions) {
-            if (!fields.containsKey(condition.column())) {
-                throw lacks("where");
-            }
+            require("where", condition.column());
         }
     }
 
@@ -102,18 +100,15 @@ final class FlatMessage {
         return !keys.isEmpty();
     }
 
-    BadRecord lacks(String option) {
-        return new BadRecord(
-                "no-field",
-                "the record lacks what the option " + option + " names; its fields, which must be named exactly, are "
-                        + Text.quote(String.join(", ", fields.keySet())));
+    BadRecord lacksKey() {
+        return lacks("key", keys.get(0));
     }
 
     /** A null is a missing number. */
     double[] numbers(List<String> columns) throws BadRecord {
         double[] numbers = new double[columns.size()];
         for (int i = 0; i < numbers.length; i++) {
-            numbers[i] = field(columns.get(i)).number(columns.get(i), Double.NaN);
+            numbers[i] = number(columns.get(i));
         }
         return numbers;
     }
@@ -125,12 +120,36 @@ final class FlatMessage {
                 : fields.getOrDefault(options.values().get(option), otherwise);
     }
 
+    /** The same, for an option whose field holds a number. */
+    JsonScalar numeric(String option, JsonScalar otherwise) {
+        JsonScalar value = fields.isEmpty() ? null : fields.get(options.values().get(option));
+        return value == null ? otherwise : value.unquoted();
+    }
+
     long time(JsonScalar otherwise) throws BadRecord {
-        JsonScalar stamp = role("time", JsonScalar.ABSENT);
+        JsonScalar stamp = numeric("time", JsonScalar.ABSENT);
         if (stamp.token().isNumeric()) {
             return (unit == null ? TimeUnit.bySize(stamp.number()) : unit).toMillis(stamp.number());
         }
-        return role("time", otherwise).time();
+        return numeric("time", otherwise).time();
+    }
+
+    private void require(String option, @Nullable String name) throws BadRecord {
+        if (name != null && !fields.containsKey(name)) {
+            throw lacks(option, name);
+        }
+    }
+
+    private BadRecord lacks(String option, String name) {
+        String present = Text.printable(Text.clip(String.join(", ", fields.keySet()), LISTED_CHARACTERS));
+        return new BadRecord(
+                "no-field",
+                "the record has no plain field %s for the option %s; give exact names, from: %s"
+                        .formatted(Text.quote(name), option, present.isEmpty() ? "(it has none)" : present));
+    }
+
+    private double number(String name) throws BadRecord {
+        return field(name).unquoted().number(name, Double.NaN);
     }
 
     private JsonScalar field(String name) {

@@ -3,10 +3,12 @@ package io.meridian.connectors.codec;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import io.meridian.connectors.record.BadRecord;
 import io.meridian.connectors.record.Limits;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -21,6 +23,8 @@ final class Json {
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(Limits.NESTING)
                     .build()));
+
+    static final String EXAMPLE = "send one object such as {\"x\": [1, 2]}";
 
     interface Fields {
         void write(JsonGenerator json) throws IOException;
@@ -38,6 +42,13 @@ final class Json {
             throw new UncheckedIOException(e);
         }
         return bytes.toByteArray();
+    }
+
+    static BadRecord malformed(IOException e) {
+        String message = e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage();
+        // Jackson's messages go on to name its own settings, which are no remedy for a producer.
+        String cause = String.valueOf(message).split(": | \\(", 2)[0];
+        return new BadRecord("malformed", "the record is not valid JSON (" + cause + "); " + EXAMPLE);
     }
 
     /** JSON has no NaN and no infinity: they are written as null. */

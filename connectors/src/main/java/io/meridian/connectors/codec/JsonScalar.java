@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.meridian.connectors.record.Annotations;
 import io.meridian.connectors.record.BadRecord;
+import io.meridian.connectors.record.Decimals;
 import io.meridian.connectors.record.Names;
 import io.meridian.connectors.record.Text;
 import io.meridian.connectors.record.Times;
@@ -26,6 +27,17 @@ record JsonScalar(JsonToken token, String text, double number) {
         return token == JsonToken.VALUE_NULL ? "" : text;
     }
 
+    /** Text that spells a number as that number, empty text as null, and anything else as it is. */
+    JsonScalar unquoted() {
+        if (token != JsonToken.VALUE_STRING) {
+            return this;
+        }
+        double spelt = Decimals.parse(text.strip());
+        return text.isBlank()
+                ? ABSENT
+                : Double.isNaN(spelt) ? this : new JsonScalar(JsonToken.VALUE_NUMBER_FLOAT, text, spelt);
+    }
+
     double number(String name, double absent) throws BadRecord {
         if (token == JsonToken.VALUE_NULL) {
             return absent;
@@ -43,6 +55,10 @@ record JsonScalar(JsonToken token, String text, double number) {
         if (token == JsonToken.VALUE_NULL) {
             return Annotations.NO_TIME;
         }
+        if (token == JsonToken.VALUE_STRING && unquoted().token.isNumeric()) {
+            throw new BadRecord(
+                    "bad-time", "t is the text " + Text.quote(text) + "; write epoch milliseconds without quotes");
+        }
         return Math.abs(number) < EXACT ? Math.round(number) : Times.parse(text);
     }
 
@@ -55,6 +71,13 @@ record JsonScalar(JsonToken token, String text, double number) {
                     "no-query-id", "query_id is " + Text.quote(text) + "; copy the number from the estimate");
         }
         return (long) number;
+    }
+
+    String name() throws BadRecord {
+        if (token.isStructStart()) {
+            throw new BadRecord("bad-name", "the model's name is a list or an object; write it as text");
+        }
+        return Names.model(textOrEmpty());
     }
 
     @Nullable

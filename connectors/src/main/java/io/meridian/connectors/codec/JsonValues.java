@@ -26,7 +26,7 @@ public final class JsonValues {
             }
             return new JsonValues().fields(json);
         } catch (IOException e) {
-            throw JsonDecoder.malformed(e);
+            throw Json.malformed(e);
         }
     }
 

@@ -21,22 +21,24 @@ public final class SampleDecoder {
     }
 
     public void decode(byte @Nullable [] key, byte @Nullable [] value, Origin origin, SampleSink sink) {
+        String name = key == null ? null : new String(key, UTF_8);
+        if (value != null && value.length <= Limits.RECORD_BYTES && !isBinary(value)) {
+            json.decode(name, value, 0, value.length, origin, sink);
+            return;
+        }
         String model = null;
         try {
-            model = key == null ? null : Names.model(new String(key, UTF_8));
+            model = name == null ? null : Names.model(name);
             if (value == null) {
                 throw new BadRecord("tombstone", "the record is a tombstone: it has no value; send a sample in it");
             }
             if (value.length > Limits.RECORD_BYTES) {
                 throw BadRecord.tooLarge();
             }
-            if (!isBinary(value)) {
-                json.decode(model, value, 0, value.length, origin, sink);
-            } else if (model == null) {
+            if (model == null) {
                 throw new BadRecord("bad-name", "the binary record has no key; put the model's name in the Kafka key");
-            } else {
-                sink.accept(BinaryLayout.decode(model, value, origin));
             }
+            sink.accept(BinaryLayout.decode(model, value, origin));
         } catch (BadRecord bad) {
             sink.reject(bad.toReject(model, value == null ? "" : excerpt(value), origin));
         }

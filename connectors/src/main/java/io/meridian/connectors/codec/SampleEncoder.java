@@ -19,29 +19,37 @@ public final class SampleEncoder {
 
     private SampleEncoder() {}
 
-    /** The binary layout where it holds the samples whole, and otherwise JSON. */
+    /**
+     * The binary layout where it holds the samples whole, and otherwise JSON. That has lists even for one sample: the
+     * job's input options would take a plain {@code t} for a device's field, and read it in the device's unit.
+     */
     public static byte[] encode(Batch batch) {
-        return BinaryLayout.holds(batch) ? BinaryLayout.encode(batch) : json(batch);
+        return BinaryLayout.holds(batch) ? BinaryLayout.encode(batch) : json(batch, true);
     }
 
+    /** As a plain producer writes it, with {@code x} for a single sample. */
     public static byte[] json(Batch batch) {
+        return json(batch, batch.count() > 1);
+    }
+
+    private static byte[] json(Batch batch, boolean listed) {
         Annotations about = batch.annotations();
         return Json.object(json -> {
-            field(json, batch, batch.count() == 1 ? "x" : "xs", i -> point(json, batch, i));
+            field(json, batch, listed, listed ? "xs" : "x", i -> point(json, batch, i));
             if (about.hasTimes()) {
-                field(json, batch, "t", i -> whole(json, about.time(i), Annotations.NO_TIME));
+                field(json, batch, listed, "t", i -> whole(json, about.time(i), Annotations.NO_TIME));
             }
             if (about.hasWeights()) {
-                field(json, batch, "weight", i -> Json.number(json, about.weight(i)));
+                field(json, batch, listed, "weight", i -> Json.number(json, about.weight(i)));
             }
             if (about.hasTargets()) {
-                field(json, batch, "y", i -> Json.number(json, about.target(i)));
+                field(json, batch, listed, "y", i -> Json.number(json, about.target(i)));
             }
             if (about.hasQueries()) {
-                field(json, batch, "query_id", i -> whole(json, about.query(i), Annotations.NO_QUERY));
+                field(json, batch, listed, "query_id", i -> whole(json, about.query(i), Annotations.NO_QUERY));
             }
             if (about.hasLabels()) {
-                field(json, batch, "label", i -> json.writeString(about.label(i)));
+                field(json, batch, listed, "label", i -> json.writeString(about.label(i)));
             }
         });
     }
@@ -54,9 +62,10 @@ public final class SampleEncoder {
                 model, verb, new String(JsonEncoder.estimate(model, all), StandardCharsets.UTF_8), Origin.file("-", 1));
     }
 
-    private static void field(JsonGenerator json, Batch batch, String name, Entry entry) throws IOException {
+    private static void field(JsonGenerator json, Batch batch, boolean listed, String name, Entry entry)
+            throws IOException {
         json.writeFieldName(name);
-        if (batch.count() == 1) {
+        if (!listed) {
             entry.write(0);
             return;
         }

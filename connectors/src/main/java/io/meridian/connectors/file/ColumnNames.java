@@ -19,6 +19,10 @@ record ColumnNames(String file, Header header) {
     static final int ABSENT = -1;
 
     private static final Pattern RANGE = Pattern.compile(" *(\\d{1,9})(?: *- *(\\d{1,9}))? *");
+
+    /** Usually a data frame's row numbers. Once pandas has read such a file, it writes them under the second form. */
+    private static final Pattern UNNAMED = Pattern.compile("|Unnamed: \\d+(\\.\\d+)?");
+
     private static final int LISTED = 60;
 
     static boolean isPosition(String choice) {
@@ -56,9 +60,8 @@ record ColumnNames(String file, Header header) {
                 .filter(i -> !taken.contains(i))
                 .toArray();
         for (int column : columns) {
-            // A column without a name is usually a data frame's row numbers.
-            boolean unnamed =
-                    !header.names().isEmpty() && header.names().get(column).isEmpty();
+            boolean unnamed = !header.names().isEmpty()
+                    && UNNAMED.matcher(header.names().get(column)).matches();
             if (unnamed || header.text().get(column)) {
                 String problem = unnamed ? " has no name" : " holds text";
                 throw refuse("column " + describe(column) + problem + "; pick the numbers with --columns");

@@ -174,16 +174,15 @@ final class HeaderSearch {
         }
     }
 
-    /** Whether the row is 0,1,2,... above rows of fractions: what pandas writes for columns without names. */
+    /** Whether the row is 0,1,2,... after an empty cell or above fractions: what pandas writes for columns without names. */
     private boolean countsColumns(Line first) {
         int index = cell(first, 0).isEmpty() ? 1 : 0;
         boolean counts = IntStream.range(index, width)
                 .allMatch(column -> cell(first, column).equals(String.valueOf(column - index)));
         List<Line> others =
                 rows.stream().filter(row -> row.number() > first.number()).toList();
-        return counts
-                && width > 1
-                && others.size() > 2
+        boolean fractions = others.size() > 2
                 && others.stream().noneMatch(row -> cell(row, width - 1).matches("-?\\d+"));
+        return counts && width > 1 && (fractions || (index == 1 && width > 2));
     }
 }

@@ -39,11 +39,7 @@ final class Numbers {
     /** Takes the mark from the option, or else from those of the first cells that leave no doubt. */
     static Numbers of(String file, @Nullable String option, List<String> cells) throws BadColumns {
         if (option != null) {
-            return switch (option) {
-                case "point" -> new Numbers('.');
-                case "comma" -> new Numbers(',');
-                default -> throw new BadColumns(file, "decimal is " + Text.quote(option) + "; use point or comma");
-            };
+            return new Numbers(option.equals("comma") ? ',' : '.');
         }
         List<String> numbers = cells.stream().filter(Numbers::isNumber).toList();
         long commas = countCertain(numbers, ',');
@@ -123,8 +119,9 @@ final class Numbers {
         if (isNumber(text) && mark == UNKNOWN) {
             return new BadRecord("not-a-number", "in " + column + ", " + inDoubt(text));
         }
-        String remedy = "write digits with a decimal %s and no separator of thousands, or NA for a gap"
-                .formatted(mark == ',' ? "comma" : "point");
+        String remedy =
+                "write digits with a decimal %s and no separator of thousands, or NA for a gap, or pick other columns"
+                        .formatted(mark == ',' ? "comma" : "point");
         return new BadRecord("not-a-number", column + " holds " + Text.quote(text) + "; " + remedy);
     }
 

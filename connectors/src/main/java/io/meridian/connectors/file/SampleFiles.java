@@ -6,8 +6,6 @@ import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
-import java.util.Locale;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
@@ -18,15 +16,12 @@ public final class SampleFiles {
 
     private SampleFiles() {}
 
-    /**
-     * Passes every row on as a sample or a reject, and leaves the stream open. The first bytes tell the format, since
-     * a pipe has no extension.
-     */
+    /** Passes every row on as a sample or a reject, and leaves the stream open. */
     public static void read(String file, InputStream bytes, InputOptions options, SampleSink sink) throws IOException {
         try {
             // Only for the look at the start: the readers' large reads go past a small buffer, without a copy.
             InputStream in = new BufferedInputStream(bytes);
-            if (startsWith(in, GZIP)) {
+            if (Format.startsWith(in, GZIP)) {
                 in = new BufferedInputStream(new GZIPInputStream(in, BUFFER), BUFFER);
             }
             readPlain(file, in, options, sink);
@@ -37,35 +32,17 @@ public final class SampleFiles {
 
     private static void readPlain(String file, InputStream in, InputOptions options, SampleSink sink)
             throws IOException {
-        String name = file.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
-        boolean npy = name.endsWith(".npy") || startsWith(in, NpyHeader.MAGIC);
-        if (!npy && !name.endsWith(".jsonl") && !startsWithBrace(in)) {
-            TableReader.read(file, in, options, sink);
-        } else if (!npy) {
-            new JsonLinesReader(file, options, sink).read(in);
-        } else if (options.binding()) {
-            throw new BadColumns(
-                    file, "the column options are for delimited text and JSON only; leave them out for this file");
-        } else {
-            NpyReader.read(file, in, sink);
+        switch (Format.of(file, in)) {
+            case TABLE -> TableReader.read(file, in, options, sink);
+            case JSON_LINES -> new JsonLinesReader(file, options, sink).read(in);
+            case NPY -> {
+                if (options.binding()) {
+                    throw new BadColumns(
+                            file,
+                            "the column options are for delimited text and JSON only; leave them out for this file");
+                }
+                NpyReader.read(file, in, sink);
+            }
         }
-    }
-
-    private static boolean startsWith(InputStream in, byte[] magic) throws IOException {
-        in.mark(magic.length);
-        byte[] start = in.readNBytes(magic.length);
-        in.reset();
-        return Arrays.equals(start, magic);
-    }
-
-    /** Looks past white space and the bytes of a byte order mark. */
-    private static boolean startsWithBrace(InputStream in) throws IOException {
-        in.mark(BUFFER);
-        int next = in.read();
-        for (int i = 1; i < BUFFER && " \t\r\n\u00ef\u00bb\u00bf".indexOf(next) >= 0; i++) {
-            next = in.read();
-        }
-        in.reset();
-        return next == '{';
     }
 }

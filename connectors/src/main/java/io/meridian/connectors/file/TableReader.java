@@ -20,9 +20,7 @@ final class TableReader {
         BatchBuilder batches = new BatchBuilder();
         batches.open(Origin.file(file, 0), sink);
         TableText text = new TableText(in, batches::flush);
-        if (text.head().indexOf('\0') >= 0) {
-            throw new BadFile(file, "this is not UTF-8 text; save it as CSV in UTF-8, or as .jsonl or .npy");
-        }
+        Format.requireText(file, text.head());
         Dialect dialect = Dialect.of(text.head());
         List<Line> lines = dialect.lines(text.head());
         Header header = new HeaderSearch(file, dialect, lines, options.mentioned()).run();
@@ -36,8 +34,12 @@ final class TableReader {
                 .toList();
         Numbers numbers = Numbers.of(file, options.values().get("decimal"), cells);
         RowDecoder decoder = new RowDecoder(new ColumnNames(file, header), dialect, numbers, options, batches);
-        readRows(file, text, dialect, decoder);
-        batches.flush();
+        try {
+            readRows(file, text, dialect, decoder);
+        } finally {
+            // A message names the line at which reading stopped, so all rows above it must have been passed on.
+            batches.flush();
+        }
     }
 
     private static void requireEmpty(String file, TableText text) throws IOException {

@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * One test of the option {@code where}, such as {@code wind_dir != 0}.
  *
- * @param number the value, or NaN if it is text
+ * @param number the value, or NaN if it is text, as any value in quotes is
  */
 public record Condition(String column, String operator, String value, double number) {
     private static final Pattern FORM =
             Pattern.compile("\\s*([^=!<>]*[^=!<>\\s])\\s*(==?|!=|<=?|>=?)\\s*([^=<>]*?)\\s*");
-    private static final Pattern NUMBER = Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
+    private static final Pattern QUOTED = Pattern.compile("^(['\"])(.*)\\1$");
 
     /** The tests of a list that is separated by commas. */
     static List<Condition> all(@Nullable String where) {
@@ -22,17 +22,14 @@ public record Condition(String column, String operator, String value, double num
 
     private static Condition parse(String text) {
         Matcher parts = FORM.matcher(text);
-        boolean numeric = parts.matches() && NUMBER.matcher(parts.group(3)).matches();
-        if (!parts.matches() || (!numeric && !parts.group(2).matches("[=!]=?"))) {
+        double number = parts.matches() ? Decimals.parse(parts.group(3)) : Double.NaN;
+        if (!parts.matches() || (Double.isNaN(number) && !parts.group(2).matches("[=!]=?"))) {
             throw new IllegalArgumentException(
                     "where cannot be " + Text.quote(text)
                             + "; write tests such as 'speed > 0, state != idle', with = or != for text, and also < <= > >= for numbers");
         }
-        return new Condition(
-                parts.group(1),
-                parts.group(2),
-                parts.group(3),
-                numeric ? Double.parseDouble(parts.group(3)) : Double.NaN);
+        String value = QUOTED.matcher(parts.group(3)).replaceFirst("$2");
+        return new Condition(parts.group(1), parts.group(2), value, number);
     }
 
     public boolean isNumeric() {

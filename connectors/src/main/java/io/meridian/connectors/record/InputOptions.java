@@ -27,6 +27,10 @@ public record InputOptions(
     public InputOptions {
         Condition.all(values.get("where"));
         TimeUnit.named(values.get("time-unit"));
+        String decimal = values.getOrDefault("decimal", "point");
+        if (!decimal.equals("point") && !decimal.equals("comma")) {
+            throw new IllegalArgumentException("decimal is " + Text.quote(decimal) + "; use point or comma");
+        }
     }
 
     public static InputOptions of(Map<String, String> values) {

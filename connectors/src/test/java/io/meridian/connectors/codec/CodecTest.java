@@ -73,8 +73,10 @@ class CodecTest {
             {"x":"text"}                   | not-a-number | text
             {"x":[1],"weight":NaN}         | not-a-number | weight
             {"x":[]}                       | no-sample    | empty
+            {"x":1,"y":2,"z":3}            | no-sample    | columns to x,y,z
             {"z":[1]}                      | no-sample    | x or xs
             {"x":[1],"t":"1/2/2027"}       | bad-time     | ISO 8601
+            {"x":[1],"t":"1798761600000"}  | bad-time     | without quotes
             {"x":[1],"label":{}}           | bad-label    | as text
             """)
     void aBadRecordIsOneRejectOfItsModel(String json, String kind, String cause) {

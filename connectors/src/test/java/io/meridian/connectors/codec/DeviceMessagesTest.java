@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.meridian.connectors.Collected;
 import io.meridian.connectors.Mutations;
+import io.meridian.connectors.record.Annotations;
+import io.meridian.connectors.record.Batch;
 import io.meridian.connectors.record.Command;
 import io.meridian.connectors.record.InputOptions;
 import io.meridian.connectors.record.Origin;
@@ -56,6 +58,56 @@ class DeviceMessagesTest {
         assertThat(found.rejects).isEmpty();
     }
 
+    @Test
+    void aDevicesOwnCommandIsNeverObeyed() {
+        Collected found = decode(
+                Map.of("key", "device", "columns", "a,b", "where", "type = data"),
+                null,
+                "{'device': 'p', 'type': 'data', 'command': 'reset', 'a': 1, 'b': 2}",
+                "{'device': 'p', 'type': 'data', 'command': 7, 'a': 3, 'b': 4}",
+                "{'device': 'p', 'type': 'data', 'command': 'drop', 'a': 5}",
+                "{'device': 'p', 'type': 'ack', 'command': 'reset'}");
+        assertThat(found.points()).containsExactly(List.of(1.0, 2.0), List.of(3.0, 4.0));
+        assertThat(found.rejected()).containsExactly("2:no-field");
+        assertThat(found.commands).isEmpty();
+    }
+
+    @Test
+    void numbersMayStandInQuotesAndOtherTextIsAReject() {
+        Collected found = decode(
+                Map.of("key", "id", "columns", "x,y", "time", "ts", "weight", "w", "where", "rpm > 0"),
+                null,
+                "{'id': '007', 'x': '-1.5e1', 'y': '', 'ts': '1798761600', 'w': '2', 'rpm': '900'}",
+                "{'id': '007', 'x': '1', 'y': '2', 'ts': 1, 'w': 1, 'rpm': '0'}",
+                "{'id': '007', 'x': '1', 'y': '2', 'ts': 1, 'w': 1, 'rpm': 'fast'}",
+                "{'id': '007', 'x': '1,5', 'y': '2', 'ts': 1, 'w': 1, 'rpm': 1}",
+                "{'id': '007', 'x': '12f', 'y': '2', 'ts': 1, 'w': 1, 'rpm': 1}");
+        assertThat(found.samples)
+                .containsExactly(new Collected.Sample(
+                        "007", List.of(-15.0, Double.NaN), List.of(), 1_798_761_600_000L, 2, Double.NaN, null));
+        assertThat(found.rejected()).containsExactly("2:not-a-number", "3:not-a-number", "4:not-a-number");
+    }
+
+    @Test
+    void namesThatTheKeyFieldOverridesMayBeAnything() {
+        Map<String, String> input = Map.of("key", "device", "columns", "a");
+        String message = "{'model': {'make': 'XR'}, 'device': 'p', 'a': 1}";
+        for (String key : new String[] {null, "", "\uFFFD"}) {
+            assertThat(decode(input, key, message).samples)
+                    .extracting(Collected.Sample::model)
+                    .containsExactly("p");
+        }
+    }
+
+    @Test
+    void theOptionsDoNotApplyAgainToASampleThatWasSent() {
+        Annotations about = new Annotations(new long[] {5000}, null, null, new String[] {"rest"});
+        Batch sent = new Batch("p", 1, Batch.FLAT, new double[] {1}, about, Origin.file("rows.csv", 2));
+        String record = new String(SampleEncoder.encode(sent), StandardCharsets.UTF_8);
+        assertThat(decode(Map.of("time", "t", "time-unit", "s"), "p", record).samples)
+                .isEqualTo(Collected.of(sent).samples);
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -84,6 +136,6 @@ class DeviceMessagesTest {
                 "{'device': 'p', 'command': 'stop'}");
         assertThat(found.rejected())
                 .containsExactly("0:no-field", "1:no-field", "2:no-field", "3:not-a-number", "4:bad-command");
-        assertThat(found.rejects.get(1).reason()).contains("columns", "device, A, ts");
+        assertThat(found.rejects.get(1).reason()).contains("'a'", "columns", "device, A, ts");
     }
 }

@@ -13,9 +13,11 @@ import io.meridian.connectors.record.Origin;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +56,21 @@ class SampleFilesTest {
             """)
     void refusesArraysWithTheRemedy(String type, String fortran, String shape, String message) {
         assertThatThrownBy(() -> read(npy(1, type, fortran, shape, 6)))
+                .isInstanceOf(BadFile.class)
+                .hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {~  "x": [1]~}             | UTF-8  | spread over several lines
+            [~{"x":[1]},~{"x":[2]}~]   | UTF-8  | JSON list
+            [{"x":[1]},{"x":[2]}]      | UTF-8  | JSON list
+            [1.5, 2, 3]~[4, 5, 6]      | UTF-8  | JSON list
+            {"x":[1]}~{"x":[2]}        | UTF-16 | save text as UTF-8
+            """)
+    void refusesJsonThatIsNotJsonLinesAsAWhole(String lines, Charset charset, String message) {
+        InputStream in = new ByteArrayInputStream(lines.replace('~', '\n').getBytes(charset));
+        assertThatThrownBy(() -> SampleFiles.read("a.jsonl", in, InputOptions.NONE, new Collected()))
                 .isInstanceOf(BadFile.class)
                 .hasMessageContaining(message);
     }

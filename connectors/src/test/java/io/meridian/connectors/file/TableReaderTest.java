@@ -41,6 +41,8 @@ class TableReaderTest {
                 "# two words\n# a b\n# more words\n1.5 -2\n# note\n3 4.25\n",
                 "#a,b\n1.5,-2\n#7,8\n3,4.25\n",
                 "# a b\n1.5,-2\n3,4.25\n",
+                "[2027 export]\na,b\n1.5,-2\n3,4.25\n",
+                "[s],a,b\n0,1.5,-2\n1,3,4.25\n",
                 "a,400,b\n1.5,0,-2\n3,0,4.25\n"
             })
     void everyDialectGivesTheCleanResult(String text) throws IOException {
@@ -72,6 +74,12 @@ class TableReaderTest {
                         new Sample("NA", List.of(1.0, Double.NaN), List.of(), 1000, 2, 7, "rest"),
                         new Sample("b", List.of(Double.NaN, 3.0), List.of(), Annotations.NO_TIME, 1, Double.NaN, null));
         assertThat(found.rejected()).containsExactly("4:bad-name");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"s!=off", "s!='off'", "s=\"on\""})
+    void aTestsTextMayStandInQuotes(String test) throws IOException {
+        assertThat(read("s,a\non,1\noff,2\n", "where=" + test).points()).containsExactly(List.of(1.0));
     }
 
     @Test
@@ -108,6 +116,15 @@ class TableReaderTest {
     }
 
     @Test
+    void theRowsAboveAFatalLineArePassedOn() {
+        Collected found = new Collected();
+        byte[] text = ("1,2\n".repeat(200) + "3,\"4\"x\n5,6\n").getBytes(UTF_8);
+        assertThatThrownBy(() -> SampleFiles.read("t.csv", new ByteArrayInputStream(text), InputOptions.NONE, found))
+                .hasMessageContaining("line 201");
+        assertThat(found.samples).hasSize(200);
+    }
+
+    @Test
     void theDecimalMarkMayShowLateOrBeGiven() throws IOException {
         assertThat(read("1;2\n".repeat(500) + "1,5;-2\n3;4,25\n", "").points().subList(500, 502))
                 .isEqualTo(CLEAN);
@@ -121,10 +138,12 @@ class TableReaderTest {
             a,a/1,2                     | columns=a   | several columns
             id,a/p,1                    | ''          | holds text
             ,a/0,1.5                    | ''          | has no name
+            Unnamed: 0,a/0,1.5          | ''          | has no name
             a;b/1,234;2                 | ''          | decimals or thousands
             temp/1,5/2,5                | ''          | decimal comma
             time,400/1,2/3,4            | ''          | header or data
             0,1/.5,.5/1.5,2.5/3.5,4.5   | ''          | header or data
+            ,0,1/0,5,7/1,6,2            | ''          | header or data
             t,x/46388.5,1               | time=t      | --time-unit
             a,b/1,x/2,"y/3,z            | columns=a   | line 3 opens a quote
             a,b/1,"x/2,y/3,"z/4,w       | columns=a   | line 2 has a stray quote

@@ -1,0 +1,156 @@
+package io.meridian.connectors.codec;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import io.meridian.connectors.record.BadRecord;
+import io.meridian.connectors.record.Limits;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** The fields of the JSON record that was read last. What they mean is left to {@link JsonDecoder}. */
+final class JsonRecord {
+    final JsonPoints points = new JsonPoints();
+    final JsonField times = new JsonField("t");
+    final JsonField weights = new JsonField("weight");
+    final JsonField targets = new JsonField("y");
+    final JsonField labels = new JsonField("label");
+    final JsonField queries = new JsonField("query_id");
+    final JsonField commands = new JsonField("command");
+
+    private final JsonField[] fields = {times, weights, targets, labels, queries, commands};
+    private final @Nullable FlatMessage flat;
+    private @Nullable JsonScalar model;
+    private boolean listed;
+    private boolean hasList;
+    private boolean hasZ;
+
+    /** Every plain field is also noted in the message, if one is given. */
+    JsonRecord(@Nullable FlatMessage flat) {
+        this.flat = flat;
+    }
+
+    /** A broken record leaves the fields that came before the fault. */
+    void read(byte[] bytes, int offset, int length) throws BadRecord {
+        clear();
+        try (JsonParser json = Json.FACTORY.createParser(bytes, offset, length)) {
+            try {
+                readObject(json);
+            } catch (StreamConstraintsException e) {
+                throw json.getParsingContext().getNestingDepth() > Limits.NESTING ? tooDeep() : Json.malformed(e);
+            }
+        } catch (IOException e) {
+            throw Json.malformed(e);
+        }
+    }
+
+    /** The name in the field {@code model}, if there is that field. */
+    @Nullable
+    String model() throws BadRecord {
+        return model == null ? null : model.name();
+    }
+
+    /** Whether the points came in {@code xs}. */
+    boolean isListed() {
+        return listed;
+    }
+
+    /** Whether x or xs is a list. A plain x may as well be one of a device's fields. */
+    boolean hasList() {
+        return hasList;
+    }
+
+    void requireSamples() throws BadRecord {
+        if (points.count() == 0) {
+            throw new BadRecord(
+                    "no-sample",
+                    "the record has no sample in x or xs; " + Json.EXAMPLE
+                            + ", or name the fields that hold its numbers with the option columns");
+        }
+        // A device's three axes would pass for a sample of one number and its target.
+        if (hasZ && !hasList) {
+            throw new BadRecord(
+                    "no-sample",
+                    "x is a single number beside z; set the option columns to x,y,z, or list the sample in x");
+        }
+        for (JsonField field : fields) {
+            field.requireCount(points.count());
+        }
+    }
+
+    /** Forgets the fields beside the points. */
+    void clearFields() {
+        for (JsonField field : fields) {
+            field.clear();
+        }
+    }
+
+    private void clear() {
+        points.clear();
+        clearFields();
+        model = null;
+        hasList = false;
+        hasZ = false;
+        if (flat != null) {
+            flat.clear();
+        }
+    }
+
+    private void readObject(JsonParser json) throws IOException, BadRecord {
+        JsonToken first = json.nextToken();
+        if (first != JsonToken.START_OBJECT) {
+            String found = first == null ? "empty" : "not a JSON object";
+            throw new BadRecord("malformed", "the record is " + found + "; " + Json.EXAMPLE);
+        }
+        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+            json.nextToken();
+            if (flat != null) {
+                flat.note(name, json);
+            }
+            switch (name) {
+                case "x" -> readPoints(json, false);
+                case "xs" -> readPoints(json, true);
+                case "model" -> readModel(json);
+                case "t" -> times.read(json);
+                case "weight" -> weights.read(json);
+                case "y" -> targets.read(json);
+                case "label" -> labels.read(json);
+                case "query_id" -> queries.read(json);
+                case "command" -> commands.read(json);
+                default -> {
+                    hasZ |= name.equals("z");
+                    json.skipChildren();
+                }
+            }
+        }
+        if (json.nextToken() != null) {
+            throw new BadRecord("malformed", "more follows the record's object; list several samples in xs");
+        }
+    }
+
+    private void readPoints(JsonParser json, boolean list) throws IOException, BadRecord {
+        if (points.count() > 0) {
+            throw new BadRecord("malformed", "the record has more than one x or xs; list all its samples in one xs");
+        }
+        listed = list;
+        hasList = json.currentToken() == JsonToken.START_ARRAY;
+        if (!list) {
+            points.read(json);
+        } else if (!hasList) {
+            throw new BadRecord("malformed", "xs is not a list; write {\"xs\": [[1, 2], [3, 4]]}");
+        }
+        while (list && json.nextToken() != JsonToken.END_ARRAY) {
+            points.read(json);
+        }
+    }
+
+    private void readModel(JsonParser json) throws IOException {
+        model = model == null ? JsonScalar.of(json) : model;
+        json.skipChildren();
+    }
+
+    private static BadRecord tooDeep() {
+        return new BadRecord(
+                "too-deep", "the record is nested more than " + Limits.NESTING + " levels deep; flatten it");
+    }
+}

@@ -1,0 +1,77 @@
+package io.meridian.connectors.file;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** What a file holds. Its start tells, since a pipe has no extension. */
+enum Format {
+    NPY,
+    JSON_LINES,
+    TABLE;
+
+    /** The most bytes that are read to tell. */
+    private static final int LOOK = 1 << 12;
+
+    /** White space and the bytes of a byte order mark. */
+    private static final String BLANK = " \t\r\n\u00ef\u00bb\u00bf";
+
+    /** Unlike a header such as "[s],[m]" or a title such as "[2027 export]". */
+    private static final Pattern JSON_LIST = Pattern.compile("\\[\\s*+($|[\\[{]|-?\\d[-+.eE\\d]*+\\s*+,)");
+
+    /** The stream must support marks, and is left where it was. */
+    static Format of(String file, InputStream in) throws IOException {
+        String name = file.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+        if (name.endsWith(".npy") || startsWith(in, NpyHeader.MAGIC)) {
+            return NPY;
+        }
+        String line = firstLine(in);
+        requireText(file, line);
+        if (line.strip().equals("{")) {
+            throw new BadFile(
+                    file, "this JSON is spread over several lines; put each object on one line, as jq -c . does");
+        }
+        if (JSON_LIST.matcher(line).lookingAt()) {
+            throw new BadFile(
+                    file,
+                    "this is a JSON list; put one object such as {\"x\": [1, 2]} on each line, "
+                            + "as jq -c '.[]' does for a list of objects");
+        }
+        return name.endsWith(".jsonl") || line.startsWith("{") ? JSON_LINES : TABLE;
+    }
+
+    static void requireText(String file, String start) throws BadFile {
+        if (start.indexOf('\0') >= 0) {
+            throw new BadFile(
+                    file,
+                    "this is neither UTF-8 text nor a .npy array; save text as UTF-8, a spreadsheet or Parquet as CSV, "
+                            + "and an array of a .npz with numpy.save");
+        }
+    }
+
+    static boolean startsWith(InputStream in, byte[] magic) throws IOException {
+        in.mark(magic.length);
+        byte[] start = in.readNBytes(magic.length);
+        in.reset();
+        return Arrays.equals(start, magic);
+    }
+
+    /** The start of the first line that is not blank. To read on would hold a live stream's first sample back. */
+    private static String firstLine(InputStream in) throws IOException {
+        in.mark(LOOK);
+        StringBuilder line = new StringBuilder();
+        for (int i = 0; i < LOOK; i++) {
+            int next = in.read();
+            if (next < 0 || (!line.isEmpty() && (next == '\n' || next == '\r'))) {
+                break;
+            }
+            if (!line.isEmpty() || BLANK.indexOf(next) < 0) {
+                line.append((char) next);
+            }
+        }
+        in.reset();
+        return line.toString();
+    }
+}
