@@ -14,12 +14,9 @@ import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.CheckpointingOptions;
-import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.ExternalizedCheckpointRetention;
-import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
@@ -28,14 +25,6 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** samples → decode → keyBy(model) → learn → estimates, scores and rejects. The uids name state in checkpoints: keep them. */
 public final class Topology {
-    /** The heap that each subtask's live models may take. */
-    private static final ConfigOption<MemorySize> CACHE_SIZE =
-            ConfigOptions.key("meridian.cache-size").memoryType().defaultValue(MemorySize.ofMebiBytes(64));
-
-    /** A model that gets no record for so long is dropped. */
-    private static final ConfigOption<Duration> IDLE_TIMEOUT =
-            ConfigOptions.key("meridian.idle-timeout").durationType().noDefaultValue();
-
     /** Cannot change once there is state. It has many divisors, so that most parallelisms share the keys evenly. */
     private static final int KEY_GROUPS = 720;
 
@@ -57,24 +46,18 @@ public final class Topology {
                         CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
                         ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION);
         config.flink().forEach(options::setString);
-        if (options.get(ExecutionOptions.RUNTIME_MODE) != RuntimeExecutionMode.STREAMING) {
+        if (!options.getString(ExecutionOptions.RUNTIME_MODE.key(), "").equalsIgnoreCase("STREAMING")) {
             throw new BadConfig("flink: only the STREAMING mode keeps samples in order; remove execution.runtime-mode");
-        }
-        // Flink would take a bare number for milliseconds, and every model would expire.
-        String idle = config.flink().get(IDLE_TIMEOUT.key());
-        if (idle != null && !idle.matches("[1-9]\\d{0,8} ?(s|min|h|d)")) {
-            throw new BadConfig(
-                    "flink: " + IDLE_TIMEOUT.key() + " must be a whole number of s, min, h or d, such as 30 d");
         }
         return options;
     }
 
     public static void define(StreamExecutionEnvironment environment, Config config) {
         KafkaSettings kafka = config.kafka();
-        long cacheBytes = environment.getConfiguration().get(CACHE_SIZE).getBytes();
-        Duration idleTimeout = environment.getConfiguration().get(IDLE_TIMEOUT);
+        // From the environment, which also has the cluster's options and those of flink run -D.
+        StateOptions state = StateOptions.of(environment.getConfiguration().toMap());
         SingleOutputStreamOperator<Tuple2<String, byte[]>> estimates = samples(environment, config)
-                .transform("learn", Sinks.MESSAGE, new LearnOperator(config, cacheBytes, idleTimeout))
+                .transform("learn", Sinks.MESSAGE, new LearnOperator(config, state.cacheBytes(), state.idleTimeout()))
                 .uid("learn");
         publish(estimates, "estimates", kafka.topics().estimates(), kafka);
         publish(

@@ -20,7 +20,7 @@ public record Config(
 
     /** Reads and checks a file, or throws {@link BadConfig}. */
     public static Config load(Path file) {
-        return ConfigReader.read(Yaml.load(file));
+        return new ConfigReader().read(Yaml.load(file));
     }
 
     /** The job needs each size in advance, so that a bad first record cannot fix a wrong one. */

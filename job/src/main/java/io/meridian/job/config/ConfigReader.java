@@ -6,73 +6,88 @@ import io.meridian.connectors.kafka.Topics;
 import io.meridian.connectors.record.InputOptions;
 import io.meridian.geometry.Catalog;
 import io.meridian.geometry.option.BadOption;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The layout of the configuration file. */
+/** Makes a configuration of the values in its file. */
 final class ConfigReader {
-    private static final List<String> BLOCKS = List.of("kafka", "delivery", "flink", "input", "models");
-    private static final List<String> KAFKA =
-            List.of("bootstrap-servers", "group", "partitions", "topics", "properties");
-    private static final List<String> TOPICS = List.of("samples", "estimates", "scores", "rejects");
+    private final Catalog catalog = Catalog.load();
 
-    private ConfigReader() {}
-
-    static Config read(Yaml root) {
-        Map<String, Yaml> blocks = root.entries(BLOCKS);
+    Config read(Yaml root) {
+        Map<String, Yaml> blocks = Block.TOP.entries(root, catalog);
         Yaml models = blocks.get("models");
         if (models == null || models.items().isEmpty()) {
             throw root.error("no models; add for example 'models: [{task: mean, manifold: sphere, dim: 3}]'");
         }
+        return new Config(
+                kafka(Block.KAFKA.entries(blocks.get("kafka"), catalog), delivery(blocks.get("delivery"))),
+                foreignOptions(blocks.get("flink"), ";"),
+                input(blocks.get("input")),
+                models.items().stream().map(this::model).toList());
+    }
+
+    private Map<String, String> input(@Nullable Yaml block) {
         Map<String, String> input = new LinkedHashMap<>();
-        entries(blocks.get("input"), InputOptions.NAMES).forEach((name, value) -> {
-            input.put(name, value.joined(","));
+        Block.INPUT.entries(block, catalog).forEach((name, value) -> {
+            input.put(name, value.filled().joined(","));
             try {
                 InputOptions.of(input);
             } catch (IllegalArgumentException e) {
                 throw value.error(String.valueOf(e.getMessage()));
             }
         });
-        Catalog catalog = Catalog.load();
-        return new Config(
-                kafka(entries(blocks.get("kafka"), KAFKA), delivery(blocks.get("delivery"))),
-                foreignOptions(blocks.get("flink"), ";"),
-                input,
-                models.items().stream().map(model -> model(model, catalog)).toList());
+        return input;
     }
 
-    private static KafkaSettings kafka(Map<String, Yaml> kafka, Delivery delivery) {
+    private KafkaSettings kafka(Map<String, Yaml> kafka, Delivery delivery) {
         Yaml servers = kafka.get("bootstrap-servers");
         Yaml group = kafka.get("group");
         Yaml partitions = kafka.get("partitions");
         Topics topics = topics(kafka.get("topics"));
         return new KafkaSettings(
-                servers == null ? null : servers.joined(","),
+                servers == null ? null : servers.filled().joined(","),
                 group == null ? topics.estimates() : kafkaName(group),
                 topics,
                 partitions == null ? 1 : partitions(partitions),
                 delivery,
-                foreignOptions(kafka.get("properties"), ","));
+                properties(kafka.get("properties")));
     }
 
-    private static Topics topics(@Nullable Yaml block) {
-        Map<String, Yaml> given = entries(block, TOPICS);
-        List<String> defaults = Topics.DEFAULT.all();
-        List<String> names = new ArrayList<>();
-        for (int i = 0; i < TOPICS.size(); i++) {
-            Yaml name = given.get(TOPICS.get(i));
-            names.add(name == null ? defaults.get(i) : kafkaName(name));
+    private static Map<String, String> properties(@Nullable Yaml block) {
+        if (block == null) {
+            return Map.of();
         }
-        if (new HashSet<>(names).size() < names.size()) {
+        Map<String, String> properties = foreignOptions(block, ",");
+        // The job finds its broker, and whether it has run before, by its own settings.
+        if (properties.containsKey("bootstrap.servers")) {
+            throw block.error("properties cannot hold bootstrap.servers; set kafka.bootstrap-servers instead");
+        }
+        if (properties.containsKey("group.id")) {
+            throw block.error("properties cannot hold group.id; set kafka.group instead");
+        }
+        if (!properties.getOrDefault("auto.offset.reset", "none").matches("(?i)none|earliest|latest")) {
+            throw block.error("auto.offset.reset must be none, earliest or latest");
+        }
+        return properties;
+    }
+
+    private Topics topics(@Nullable Yaml block) {
+        Map<String, String> given = new HashMap<>();
+        Block.TOPICS.entries(block, catalog).forEach((role, name) -> given.put(role, kafkaName(name)));
+        Topics topics = new Topics(
+                given.getOrDefault("samples", Topics.DEFAULT.samples()),
+                given.getOrDefault("estimates", Topics.DEFAULT.estimates()),
+                given.getOrDefault("scores", Topics.DEFAULT.scores()),
+                given.getOrDefault("rejects", Topics.DEFAULT.rejects()));
+        if (Set.copyOf(topics.all()).size() < topics.all().size()) {
             throw Objects.requireNonNull(block).error("two topics have the same name; give each its own");
         }
-        return new Topics(names.get(0), names.get(1), names.get(2), names.get(3));
+        return topics;
     }
 
     private static String kafkaName(Yaml value) {
@@ -122,10 +137,8 @@ final class ConfigReader {
         });
     }
 
-    private static ModelDefinition model(Yaml model, Catalog catalog) {
-        List<String> valid = new ArrayList<>(List.of("match", "columns"));
-        catalog.options().forEach(option -> valid.add(option.name()));
-        Map<String, Yaml> entries = model.entries(valid);
+    private ModelDefinition model(Yaml model) {
+        Map<String, Yaml> entries = Block.MODEL.entries(model, catalog);
         Yaml match = entries.remove("match");
         Yaml columns = entries.remove("columns");
         Map<String, String> options = new LinkedHashMap<>();
@@ -136,13 +149,9 @@ final class ConfigReader {
             throw entries.getOrDefault(e.option(), model).error(String.valueOf(e.getMessage()));
         }
         return new ModelDefinition(
-                new Glob(match == null ? "*" : match.text()),
+                new Glob(match == null ? "*" : match.filled().text()),
                 options,
-                columns == null ? null : columns.joined(","),
+                columns == null ? null : columns.filled().joined(","),
                 model.place());
-    }
-
-    private static Map<String, Yaml> entries(@Nullable Yaml block, List<String> valid) {
-        return block == null ? Map.of() : block.entries(valid);
     }
 }

@@ -3,23 +3,18 @@ package io.meridian.job.config;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import io.meridian.geometry.option.Spelling;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
-import org.yaml.snakeyaml.error.Mark;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
@@ -39,9 +34,6 @@ record Yaml(Path file, int line, String name, Node node) {
 
     private static final int MAX_CHARACTERS = 16 << 20;
 
-    /** Where SnakeYAML's account of a problem goes on to cite the text. */
-    private static final Pattern CITATION = Pattern.compile("(?<=alias|character|handle) |,? but |: ");
-
     static Yaml load(Path file) {
         LoaderOptions options = new LoaderOptions();
         options.setMergeOnCompose(true);
@@ -53,25 +45,11 @@ record Yaml(Path file, int line, String name, Node node) {
                 throw new BadConfig(file + " is empty; it needs a list of models");
             }
             return new Yaml(file, 1, "the configuration", root);
-        } catch (MarkedYAMLException e) {
-            throw invalid(file, e);
         } catch (NoSuchFileException e) {
             throw new BadConfig(file + ": no such file; check the path");
         } catch (IOException | YAMLException e) {
-            throw new BadConfig(file + " cannot be read as YAML in UTF-8: " + e.getMessage());
+            throw YamlErrors.explain(file, e);
         }
-    }
-
-    /** Cites nothing from the file: the line may hold a password. */
-    private static BadConfig invalid(Path file, MarkedYAMLException e) {
-        Mark at = e.getProblemMark();
-        String context = e.getContext() == null ? "" : e.getContext() + ", ";
-        String problem = context + CITATION.split(e.getProblem(), 2)[0];
-        String remedy = problem.contains("alias")
-                ? "quote a glob or any other value that begins with *"
-                : "indent with spaces, and put a value with punctuation in single quotes";
-        return new BadConfig("%s:%d: not valid YAML at column %d: %s; %s"
-                .formatted(file, at.getLine() + 1, at.getColumn() + 1, problem, remedy));
     }
 
     String place() {
@@ -87,6 +65,14 @@ record Yaml(Path file, int line, String name, Node node) {
             return scalar.getValue();
         }
         throw error(name + " must be a single value");
+    }
+
+    /** This value, which must not be blank or an empty list. */
+    Yaml filled() {
+        if (joined("").isBlank()) {
+            throw error(name + " has no value; give it one, or remove it");
+        }
+        return this;
     }
 
     /** The text, or the items of a list with a separator between them. */
@@ -120,7 +106,7 @@ record Yaml(Path file, int line, String name, Node node) {
             return entries;
         }
         if (!(node instanceof MappingNode map)) {
-            throw error(name + " must be a map of 'name: value' pairs");
+            throw error(name + " must be a map of 'name: value' pairs, with a space after each colon");
         }
         for (NodeTuple pair : map.getValue()) {
             String key = at(pair.getKeyNode(), "a name", pair.getKeyNode()).text();
@@ -135,16 +121,6 @@ record Yaml(Path file, int line, String name, Node node) {
                 throw value.error(key + " is given twice; remove one");
             }
         }
-        return entries;
-    }
-
-    Map<String, Yaml> entries(Collection<String> valid) {
-        Map<String, Yaml> entries = entries();
-        entries.forEach((key, value) -> {
-            if (!valid.contains(key)) {
-                throw value.error("unknown option '" + key + "'; the nearest is " + Spelling.nearest(key, valid));
-            }
-        });
         return entries;
     }
 

@@ -1,5 +1,6 @@
 package io.meridian.job.learn;
 
+import io.meridian.connectors.record.Names;
 import io.meridian.connectors.record.Text;
 import io.meridian.geometry.Catalog;
 import io.meridian.geometry.Learner;
@@ -40,9 +41,13 @@ public final class Learners {
 
     /** The reason for a reject of the kind {@link #UNKNOWN}. */
     public String whyUnknown(String model) {
-        return "no definition matches the name %s; use a name that fits one of %s, or add a definition"
+        String remedy = model.equals(Names.DEFAULT_MODEL)
+                ? "with the option key or the field model, give the samples a name"
+                : "use a name";
+        return "no definition matches the name %s; %s that fits one of %s, or add a definition"
                 .formatted(
                         Text.quote(model),
+                        remedy,
                         definitions.stream().map(ModelDefinition::match).toList());
     }
 }

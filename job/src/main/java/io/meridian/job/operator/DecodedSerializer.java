@@ -52,6 +52,7 @@ public final class DecodedSerializer extends ImmutableSerializer<Decoded> {
         return new Snapshot();
     }
 
+    /** Checkpoints may name this class: do not move it. */
     public static final class Snapshot extends SimpleTypeSerializerSnapshot<Decoded> {
         public Snapshot() {
             super(DecodedSerializer::new);

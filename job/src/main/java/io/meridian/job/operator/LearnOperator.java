@@ -1,18 +1,22 @@
 package io.meridian.job.operator;
 
-import io.meridian.connectors.codec.JsonEncoder;
 import io.meridian.connectors.kafka.Sinks;
 import io.meridian.connectors.record.Batch;
 import io.meridian.connectors.record.Command;
-import io.meridian.connectors.record.Origin;
 import io.meridian.connectors.record.Reject;
-import io.meridian.connectors.record.Text;
 import io.meridian.geometry.Catalog;
 import io.meridian.geometry.IncompatibleState;
 import io.meridian.job.config.Config;
 import io.meridian.job.config.ModelDefinition;
 import io.meridian.job.learn.Feeder;
 import io.meridian.job.learn.Learners;
+import io.meridian.job.publish.Publisher;
+import io.meridian.job.state.Expiry;
+import io.meridian.job.state.LiveModel;
+import io.meridian.job.state.Misfits;
+import io.meridian.job.state.ModelCache;
+import io.meridian.job.state.RunningTime;
+import io.meridian.job.state.StoredModel;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -49,11 +53,12 @@ public final class LearnOperator extends AbstractStreamOperator<Tuple2<String, b
 
     private transient Learners learners;
     private transient Feeder feeder;
-    private transient Publisher publisher;
+    private transient Publisher<LiveModel> publisher;
     private transient RunningTime runningTime;
     private transient Expiry expiry;
     private transient ModelCache cache;
     private transient Meters meters;
+    private transient Outputs outputs;
 
     public LearnOperator(Config config, long cacheBytes, @Nullable Duration idleTimeout) {
         definitions = List.copyOf(config.models());
@@ -70,11 +75,10 @@ public final class LearnOperator extends AbstractStreamOperator<Tuple2<String, b
         }
         ValueStateDescriptor<StoredModel> models = new ValueStateDescriptor<>("model", new StoredModelSerializer());
         learners = new Learners(definitions).sized();
-        feeder = new Feeder(
-                ModelDefinition.inputOptions(input, definitions, false),
-                this::emitReject,
-                (name, score) -> output.collect(SCORES, new StreamRecord<>(Tuple2.of(name, score))));
-        publisher = new Publisher(getProcessingTimeService(), this::emitEstimate);
+        meters = new Meters(getMetricGroup());
+        outputs = new Outputs(output, meters);
+        feeder = new Feeder(ModelDefinition.inputOptions(input, definitions, false), outputs::reject, outputs::score);
+        publisher = new Publisher<>(getProcessingTimeService(), outputs::estimate);
         runningTime = new RunningTime(getOperatorStateBackend(), getProcessingTimeService());
         expiry = new Expiry(
                 idleTimeout,
@@ -82,7 +86,7 @@ public final class LearnOperator extends AbstractStreamOperator<Tuple2<String, b
                 getInternalTimerService("expiry", VoidNamespaceSerializer.INSTANCE, this),
                 this);
         cache = new ModelCache(getPartitionedState(models), this, learners, expiry, cacheBytes, this::evict);
-        meters = new Meters(getMetricGroup(), cache::models);
+        meters.countModels(cache::models);
 
         Misfits misfits = new Misfits();
         KeyedStateBackend<String> backend = getKeyedStateBackend();
@@ -153,7 +157,7 @@ public final class LearnOperator extends AbstractStreamOperator<Tuple2<String, b
             feeder.rejectAll(batch, Learners.UNKNOWN, learners.whyUnknown(batch.model()));
             return;
         }
-        notePartition(live, batch.origin().partition());
+        live.sawPartition(batch.origin().partition());
         long query = live.model.queryId();
         feeder.feed(batch, live.model);
         meters.alarms.inc(feeder.alarms());
@@ -173,18 +177,17 @@ public final class LearnOperator extends AbstractStreamOperator<Tuple2<String, b
         try {
             live = command.verb() == Command.Verb.RESET ? cache.getOrReplace(name) : cache.get(name);
         } catch (IncompatibleState e) {
-            emitReject(command.reject(Misfits.INCOMPATIBLE, Misfits.advice(name, e)));
+            outputs.reject(command.reject(Misfits.INCOMPATIBLE, Misfits.advice(name, e)));
             return;
         }
         if (live == null) {
-            emitReject(command.reject(Learners.UNKNOWN, learners.whyUnknown(name)));
+            outputs.reject(command.reject(Learners.UNKNOWN, learners.whyUnknown(name)));
             return;
         }
         if (command.verb() == Command.Verb.RESET) {
-            live.partition = Origin.NONE;
-            live.warning = null;
+            live.forgetPartitions();
         }
-        notePartition(live, command.origin().partition());
+        live.sawPartition(command.origin().partition());
         feeder.obey(command, live.model);
         changed(live);
         publisher.flush(live);
@@ -196,11 +199,11 @@ public final class LearnOperator extends AbstractStreamOperator<Tuple2<String, b
         if (live != null) {
             publisher.forget(live);
         }
-        output.collect(new StreamRecord<>(Tuple2.of(name, new byte[0])));
+        outputs.tombstone(name);
     }
 
     private void setAside(Reject reject) throws IOException {
-        emitReject(reject);
+        outputs.reject(reject);
         LiveModel live = reject.model() == null ? null : usable(reject.model());
         if (live != null) {
             live.model.countReject();
@@ -217,7 +220,7 @@ public final class LearnOperator extends AbstractStreamOperator<Tuple2<String, b
                 misfits.undefined(name);
                 return;
             }
-            emitEstimate(live);
+            outputs.estimate(live);
         } catch (IncompatibleState e) {
             misfits.incompatible(name, e);
             return;
@@ -244,29 +247,5 @@ public final class LearnOperator extends AbstractStreamOperator<Tuple2<String, b
     private void changed(LiveModel live) throws IOException {
         publisher.changed(live);
         cache.changed(live);
-    }
-
-    private static void notePartition(LiveModel live, int partition) {
-        if (live.partition != partition && live.partition != Origin.NONE && live.warning == null) {
-            live.warning = ("samples arrive on partitions %d and %d, so their order is not defined;"
-                            + " key them by model, with the same partitioner in every producer")
-                    .formatted(live.partition, partition);
-            LOG.warn("Model {}: {}", Text.quote(live.name), live.warning);
-        }
-        live.partition = partition;
-    }
-
-    private void emitEstimate(LiveModel live) {
-        Map<String, @Nullable Object> estimate = live.model.estimate();
-        if (live.warning != null) {
-            estimate.put("warning", live.warning);
-        }
-        output.collect(new StreamRecord<>(Tuple2.of(live.name, JsonEncoder.estimate(live.name, estimate))));
-    }
-
-    private void emitReject(Reject reject) {
-        meters.rejects(reject.kind()).inc();
-        String key = Objects.requireNonNullElse(reject.model(), "");
-        output.collect(REJECTS, new StreamRecord<>(Tuple2.of(key, JsonEncoder.reject(reject))));
     }
 }

@@ -1,5 +1,6 @@
 package io.meridian.job.operator;
 
+import io.meridian.job.state.Misfits;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.flink.metrics.Counter;
@@ -15,14 +16,17 @@ final class Meters {
     private final MetricGroup group;
     private final Map<String, Counter> rejects = new HashMap<>();
 
-    Meters(MetricGroup operator, Gauge<Long> models) {
+    Meters(MetricGroup operator) {
         group = operator.addGroup("meridian");
         samples = group.counter("samples");
         alarms = group.counter("alarms");
         expired = group.counter("expired");
-        group.gauge("models", models);
         // Prometheus sees no increase in a counter's first value, and one of these is worth an alert.
         rejects(Misfits.INCOMPATIBLE);
+    }
+
+    void countModels(Gauge<Long> models) {
+        group.gauge("models", models);
     }
 
     Counter rejects(String kind) {

@@ -1,4 +1,4 @@
-/** The job's operators, their state and its serializers. */
+/** What Flink calls: the decoder, the learning operator, and the serializers, whose names are in savepoints. */
 @NullMarked
 package io.meridian.job.operator;
 

@@ -58,12 +58,27 @@ class ConfigTest {
             MODELS~MODELS                                      | 2 | twice
             MODELS~kafka: {topics: {rejects: meridian.samples}}| 2 | same name
             MODELS~flink: &a {b: *a}                           | 2 | alias
+            MODELS~kafka:~  properties: {group.id: a}          | 3 | kafka.group
+            MODELS~kafka: {properties: {bootstrap.servers: a}} | 2 | kafka.bootstrap-servers
+            MODELS~kafka: {properties: {auto.offset.reset: x}} | 2 | earliest or latest
+            MODELS~input: {decimal: dot}                       | 2 | point or comma
+            MODELS~kafka:~  bootstrap-servers:                 | 3 | has no value
+            MODELS~kafka:~bootstrap-servers: a                 | 3 | put it under kafka
+            MODELS~kafka:~  sasl.mechanism: PLAIN              | 3 | under kafka.properties
+            models:~- task: mean~manifold: spd                 | 3 | in an item of models
+            models:~- task: mean~  key: device                 | 3 | put it under input
+            models:~- task: pca~  rank: 1~  match:             | 4 | has no value
             models:~- task: mean~  manifld: spd                | 3 | nearest is manifold
             models:~- task: mean~  manifold: sphre             | 3 | sphere
             models:~- task: mean~  init: &a [*a]               | 3 | nested
             models:~- {match: *, task: mean}                   | 2 | quote a glob
             models:~- task: mean~  manifold: spd               | 2 | dim
             models: [{task: mean, columns: 1,2}]               | 1 | quote a value with a comma
+            models:~\t- task: mean                              | 2 | found a tab
+            models:~- task: mean~   manifold: spd              | 3 | line up the names
+            models:~- {task: mean~- {task: pca}                | 3 | opens on line 2
+            ```yaml~MODELS~```                                 | 1 | remove it
+            MODELS~---~MODELS                                  | 2 | remove the ---
             models: {task: mean}                               | 1 | must be a list
             delivery: exactly-once                             | 1 | no models
             """)

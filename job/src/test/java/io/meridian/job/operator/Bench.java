@@ -9,6 +9,7 @@ import io.meridian.connectors.kafka.KafkaSettings;
 import io.meridian.job.config.Config;
 import io.meridian.job.config.Glob;
 import io.meridian.job.config.ModelDefinition;
+import io.meridian.job.publish.Publisher;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,12 +1,7 @@
 package io.meridian.job.operator;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.meridian.connectors.kafka.KafkaSettings;
-import io.meridian.job.Topology;
-import io.meridian.job.config.BadConfig;
-import io.meridian.job.config.Config;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -70,15 +65,6 @@ class ExpiryTest {
         assertThat(expiredAfter(
                         Bench.of(LINE).expiringAfter(TIMEOUT), Bench.of(plane).expiringAfter(TIMEOUT)))
                 .isEmpty();
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"86400", "0 s", "-1 h", "soon"})
-    void aTimeoutThatWouldWipeTheModelsByMistakeIsRefused(String value) {
-        Config config = new Config(KafkaSettings.DEFAULT, Map.of("meridian.idle-timeout", value), Map.of(), List.of());
-        assertThatThrownBy(() -> Topology.options(config))
-                .isInstanceOf(BadConfig.class)
-                .hasMessageContaining("meridian.idle-timeout");
     }
 
     private static List<String> expiredAfter(Bench.Setup before, Bench.Setup after) throws Exception {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.meridian.geometry.Catalog;
 import io.meridian.geometry.manifold.Geodesic;
 import io.meridian.geometry.space.Scatter;
+import io.meridian.job.state.StoredModel;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;

@@ -1,4 +1,4 @@
-package io.meridian.job.operator;
+package io.meridian.job.state;
 
 /**
  * The keyed state of a model. It never changes, so an asynchronous snapshot may hold it while learning goes on.
@@ -7,4 +7,4 @@ package io.meridian.job.operator;
  * @param changedAt the {@link RunningTime} when it was stored, which is by the first checkpoint after its last change
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
-record StoredModel(byte[] saved, int partition, long changedAt) {}
+public record StoredModel(byte[] saved, int partition, long changedAt) {}

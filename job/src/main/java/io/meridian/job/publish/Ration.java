@@ -1,4 +1,4 @@
-package io.meridian.job.operator;
+package io.meridian.job.publish;
 
 /**
  * Limits the time spent on estimates while the job is behind. Without it, a job so slow that each model's samples come

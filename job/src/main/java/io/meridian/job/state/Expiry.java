@@ -1,4 +1,4 @@
-package io.meridian.job.operator;
+package io.meridian.job.state;
 
 import java.time.Duration;
 import org.apache.flink.runtime.state.VoidNamespace;
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Finds the models that have been idle for too long. Samples never touch a model's timer: when it fires, the time of
  * the model's last change says whether it has expired, or when to look again.
  */
-final class Expiry {
+public final class Expiry {
     /** Each restore sets the timers anew. On a grid they fall together with the old ones, and do not pile up. */
     private static final int TICKS_PER_TIMEOUT = 16;
 
@@ -20,7 +20,11 @@ final class Expiry {
     private final KeyContext keys;
 
     /** With no timeout, nothing expires. */
-    Expiry(@Nullable Duration timeout, RunningTime clock, InternalTimerService<VoidNamespace> timers, KeyContext keys) {
+    public Expiry(
+            @Nullable Duration timeout,
+            RunningTime clock,
+            InternalTimerService<VoidNamespace> timers,
+            KeyContext keys) {
         this.timeout = timeout;
         this.clock = clock;
         this.timers = timers;
@@ -31,12 +35,12 @@ final class Expiry {
         return clock.now();
     }
 
-    boolean isDue(long changedAt) {
+    public boolean isDue(long changedAt) {
         return timeout != null && now() - changedAt >= timeout.toMillis();
     }
 
     /** Sets the model's timer for when it would expire if it changed no more. */
-    void watch(String model, long changedAt) {
+    public void watch(String model, long changedAt) {
         if (timeout != null) {
             long tick = timeout.toMillis() / TICKS_PER_TIMEOUT;
             long due = clock.toWallClock(changedAt + timeout.toMillis());

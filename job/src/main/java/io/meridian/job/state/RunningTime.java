@@ -1,4 +1,4 @@
-package io.meridian.job.operator;
+package io.meridian.job.state;
 
 import java.util.List;
 import org.apache.flink.api.common.operators.ProcessingTimeService;
@@ -11,12 +11,12 @@ import org.apache.flink.api.common.typeinfo.Types;
  * The milliseconds for which the job has run, over all its restarts. Idleness is measured by it: by the wall clock, a
  * long stop would expire models whose samples are waiting in the topic.
  */
-final class RunningTime {
+public final class RunningTime {
     private final ListState<Long> state;
     private final ProcessingTimeService wall;
     private final long offset;
 
-    RunningTime(OperatorStateStore store, ProcessingTimeService wall) throws Exception {
+    public RunningTime(OperatorStateStore store, ProcessingTimeService wall) throws Exception {
         this.wall = wall;
         state = store.getUnionListState(new ListStateDescriptor<>("running-time", Types.LONG));
         long restored = 0;
@@ -34,7 +34,7 @@ final class RunningTime {
         return time - offset;
     }
 
-    void save() throws Exception {
+    public void save() throws Exception {
         state.update(List.of(now()));
     }
 }

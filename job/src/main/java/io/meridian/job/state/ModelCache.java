@@ -1,4 +1,4 @@
-package io.meridian.job.operator;
+package io.meridian.job.state;
 
 import io.meridian.connectors.record.Origin;
 import io.meridian.geometry.IncompatibleState;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * A write-back cache over the keyed state: a model is serialized once per checkpoint or eviction, not once per sample.
  * Every access to the state sets the key first, because the model at hand is often not the current record's.
  */
-final class ModelCache {
+public final class ModelCache {
     /** The objects around a model's numbers. */
     private static final int OVERHEAD_BYTES = 1024;
 
@@ -32,7 +32,7 @@ final class ModelCache {
     private long bytes;
     private long models;
 
-    ModelCache(
+    public ModelCache(
             ValueState<StoredModel> state,
             KeyContext keys,
             Learners learners,
@@ -48,18 +48,17 @@ final class ModelCache {
     }
 
     /** The number of models, live or only stored. */
-    long models() {
+    public long models() {
         return models;
     }
 
     /** Call once for each model that a restore brought. */
-    void countRestored() {
+    public void countRestored() {
         models++;
     }
 
     /** Brings the model's state up to date, and returns it if there is such a model. */
-    @Nullable
-    StoredModel stored(String name) throws IOException {
+    public @Nullable StoredModel stored(String name) throws IOException {
         LiveModel live = byRecency.get(name);
         if (live != null) {
             save(live);
@@ -73,15 +72,13 @@ final class ModelCache {
      *
      * @throws IncompatibleState if its stored state does not fit its definition; that state stays as it is
      */
-    @Nullable
-    LiveModel get(String name) throws IOException {
+    public @Nullable LiveModel get(String name) throws IOException {
         LiveModel live = byRecency.get(name);
         return live != null ? live : load(name);
     }
 
     /** The same, but state that does not fit gives way to a new model. */
-    @Nullable
-    LiveModel getOrReplace(String name) throws IOException {
+    public @Nullable LiveModel getOrReplace(String name) throws IOException {
         try {
             return get(name);
         } catch (IncompatibleState e) {
@@ -91,8 +88,7 @@ final class ModelCache {
     }
 
     /** Removes the model and its state, and returns it if it was live. */
-    @Nullable
-    LiveModel remove(String name) throws IOException {
+    public @Nullable LiveModel remove(String name) throws IOException {
         models -= stored(name) == null ? 0 : 1;
         state.clear();
         LiveModel live = byRecency.remove(name);
@@ -101,7 +97,7 @@ final class ModelCache {
     }
 
     /** Call after each change to a model. Others may be evicted; the one used last never is. */
-    void changed(LiveModel live) throws IOException {
+    public void changed(LiveModel live) throws IOException {
         live.unsaved = true;
         // A model takes its memory with its first records: weigh it whenever their number has doubled.
         if (Long.bitCount(++live.changes) == 1 && (live.changes > 1 || live.bytes == OVERHEAD_BYTES)) {
@@ -110,13 +106,13 @@ final class ModelCache {
         shrink();
     }
 
-    void saveAll() throws IOException {
+    public void saveAll() throws IOException {
         for (LiveModel live : byRecency.values()) {
             save(live);
         }
     }
 
-    void shrink() throws IOException {
+    public void shrink() throws IOException {
         while (bytes > capacity && byRecency.size() > 1) {
             Iterator<LiveModel> oldestFirst = byRecency.values().iterator();
             LiveModel oldest = oldestFirst.next();

@@ -1,4 +1,4 @@
-package io.meridian.job.operator;
+package io.meridian.job.state;
 
 import io.meridian.connectors.record.Text;
 import io.meridian.geometry.IncompatibleState;
@@ -6,8 +6,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Tells of the stored models that the present definitions cannot continue. */
-final class Misfits {
-    static final String INCOMPATIBLE = "incompatible-state";
+public final class Misfits {
+    public static final String INCOMPATIBLE = "incompatible-state";
 
     private static final Logger LOG = LoggerFactory.getLogger(Misfits.class);
 
@@ -16,23 +16,23 @@ final class Misfits {
 
     private long count;
 
-    static String advice(String model, IncompatibleState e) {
+    public static String advice(String model, IncompatibleState e) {
         return ("the model '%s' cannot go on: %s. Its state is kept: put its definition back,"
                         + " or start it afresh with `meridian tell reset NAME`")
                 .formatted(Text.printable(model), e.getMessage());
     }
 
-    void incompatible(String model, IncompatibleState e) {
+    public void incompatible(String model, IncompatibleState e) {
         log(advice(model, e));
     }
 
-    void undefined(String model) {
+    public void undefined(String model) {
         log(("the model '%s' cannot go on: no definition matches it. Its state is kept: put its definition back,"
                         + " or remove it with `meridian tell drop NAME`")
                 .formatted(Text.printable(model)));
     }
 
-    void logRest() {
+    public void logRest() {
         if (count > MOST_LOGGED) {
             LOG.warn("{} more models cannot go on; the rejects name each one that gets a sample", count - MOST_LOGGED);
         }

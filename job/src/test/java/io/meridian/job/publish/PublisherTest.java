@@ -1,12 +1,9 @@
-package io.meridian.job.operator;
+package io.meridian.job.publish;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.meridian.geometry.Catalog;
-import io.meridian.geometry.Model;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.apache.flink.streaming.runtime.tasks.TestProcessingTimeService;
 import org.junit.jupiter.api.Test;
 
@@ -21,7 +18,7 @@ class PublisherTest {
             return super.getCurrentProcessingTime() + published.size();
         }
     };
-    private final Publisher publisher = new Publisher(clock, live -> published.add(live.name));
+    private final Publisher<Publishable> publisher = new Publisher<>(clock, live -> published.add(live.name));
 
     @Test
     void freshSamplesArePublishedAtOnceWhateverThatCosts() throws Exception {
@@ -53,14 +50,11 @@ class PublisherTest {
         assertThat(published).containsExactly("m0", "m1", "m2", "m3", "m4");
     }
 
-    private List<LiveModel> changeModels(int count, long sentAt) throws Exception {
+    private List<Publishable> changeModels(int count, long sentAt) throws Exception {
         clock.setCurrentTime(START);
-        Model model = Catalog.load()
-                .learner(Map.of("task", "mean", "manifold", "sphere"))
-                .newModel();
-        List<LiveModel> models = new ArrayList<>();
+        List<Publishable> models = new ArrayList<>();
         for (int i = 0; i < count; i++) {
-            models.add(new LiveModel("m" + i, model, 0));
+            models.add(new Publishable("m" + i) {});
             publisher.saw(sentAt);
             publisher.changed(models.get(i));
         }

@@ -1,4 +1,4 @@
-package io.meridian.job.operator;
+package io.meridian.job.publish;
 
 import java.util.Comparator;
 import java.util.NavigableSet;
@@ -12,30 +12,30 @@ import org.apache.flink.api.common.operators.ProcessingTimeService;
  * Decides when estimates go out: at once after a quiet spell, and otherwise when the model's interval has passed. One
  * timer serves all the models that wait, and none of this is state, since a restore publishes everything again.
  */
-final class Publisher {
-    static final long INTERVAL_MILLIS = 100;
+public final class Publisher<M extends Publishable> {
+    public static final long INTERVAL_MILLIS = 100;
 
     private static final long NEVER = Long.MAX_VALUE;
 
-    private final NavigableSet<LiveModel> waiting = new TreeSet<>(
-            Comparator.<LiveModel>comparingLong(live -> live.dueAt).thenComparing(live -> live.name));
+    private final NavigableSet<M> waiting =
+            new TreeSet<>(Comparator.<M>comparingLong(live -> live.dueAt).thenComparing(live -> live.name));
     private final Ration ration = new Ration();
     private final ProcessingTimeService clock;
-    private final Consumer<LiveModel> out;
+    private final Consumer<M> out;
     private long wakeAt = NEVER;
     private Future<?> timer = CompletableFuture.completedFuture(0);
 
-    Publisher(ProcessingTimeService clock, Consumer<LiveModel> out) {
+    public Publisher(ProcessingTimeService clock, Consumer<M> out) {
         this.clock = clock;
         this.out = out;
     }
 
     /** Notes a record's Kafka time stamp, which tells whether the job is behind. */
-    void saw(long sentAt) {
+    public void saw(long sentAt) {
         ration.saw(sentAt);
     }
 
-    void changed(LiveModel live) {
+    public void changed(M live) {
         live.unpublished = true;
         if (live.queued) {
             return;
@@ -55,7 +55,7 @@ final class Publisher {
     }
 
     /** Publishes a change now, whenever the last one went out. */
-    void flush(LiveModel live) {
+    public void flush(M live) {
         if (live.unpublished) {
             live.unpublished = false;
             live.publishedAt = clock.getCurrentProcessingTime();
@@ -65,7 +65,7 @@ final class Publisher {
     }
 
     /** For a model that leaves the cache. A backlog would otherwise keep every such model on the heap, waiting. */
-    void forget(LiveModel live) {
+    public void forget(M live) {
         if (live.queued) {
             live.queued = false;
             waiting.remove(live);
@@ -73,7 +73,7 @@ final class Publisher {
     }
 
     /** For the end of the input, when Flink drops the timers. */
-    void flushAll() {
+    public void flushAll() {
         while (!waiting.isEmpty()) {
             releaseFirst();
         }
@@ -108,7 +108,7 @@ final class Publisher {
     }
 
     private void releaseFirst() {
-        LiveModel live = waiting.first();
+        M live = waiting.first();
         forget(live);
         flush(live);
     }
