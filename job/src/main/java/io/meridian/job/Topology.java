@@ -9,6 +9,7 @@ import io.meridian.job.operator.Decoded;
 import io.meridian.job.operator.Decoder;
 import io.meridian.job.operator.LearnOperator;
 import java.time.Duration;
+import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -21,6 +22,7 @@ import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** samples → decode → keyBy(model) → learn → estimates, scores and rejects. The uids name state in checkpoints: keep them. */
@@ -49,7 +51,19 @@ public final class Topology {
         if (!options.getString(ExecutionOptions.RUNTIME_MODE.key(), "").equalsIgnoreCase("STREAMING")) {
             throw new BadConfig("flink: only the STREAMING mode keeps samples in order; remove execution.runtime-mode");
         }
+        requireReadable(options);
         return options;
+    }
+
+    /** Flink reads these as it makes an environment, and would answer a mistake with a stack trace. */
+    private static void requireReadable(Configuration options) {
+        try {
+            new ExecutionConfig().configure(options, Topology.class.getClassLoader());
+            new CheckpointConfig().configure(options);
+        } catch (IllegalArgumentException e) {
+            throw new BadConfig("flink: " + String.valueOf(e.getMessage()).replaceFirst("\\.$", "")
+                    + "; see Flink's reference for the values that it takes");
+        }
     }
 
     public static void define(StreamExecutionEnvironment environment, Config config) {

@@ -44,11 +44,16 @@ class TopologyTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"batch", "stream"})
-    void onlyTheStreamingModeIsTaken(String mode) {
-        assertThatThrownBy(() -> Topology.options(config(Map.of("execution.runtime-mode", mode))))
+    @CsvSource({
+        "execution.runtime-mode, batch",
+        "execution.runtime-mode, stream",
+        "parallelism.default, two",
+        "execution.checkpointing.interval, 5 sek"
+    })
+    void aValueThatFlinkOrTheJobCannotTakeIsNamed(String name, String value) {
+        assertThatThrownBy(() -> Topology.options(config(Map.of(name, value))))
                 .isInstanceOf(BadConfig.class)
-                .hasMessageContaining("STREAMING");
+                .hasMessageContaining(name);
     }
 
     private static Config config(Map<String, String> flink) {
