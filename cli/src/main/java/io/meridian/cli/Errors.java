@@ -2,17 +2,19 @@ package io.meridian.cli;
 
 import io.meridian.connectors.record.Text;
 import io.meridian.geometry.option.BadOption;
+import io.meridian.geometry.option.Spelling;
 import io.meridian.job.config.BadConfig;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
-import java.util.List;
+import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.IExecutionExceptionHandler;
 import picocli.CommandLine.IParameterExceptionHandler;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -26,11 +28,17 @@ final class Errors implements IParameterExceptionHandler, IExecutionExceptionHan
             command.usage(command.getErr());
             return ExitCode.USAGE;
         }
-        List<String> near = e instanceof UnmatchedArgumentException unknown ? unknown.getSuggestions() : List.of();
-        String remedy = near.isEmpty()
-                ? "see '" + command.getCommandSpec().qualifiedName() + " --help'"
-                : "did you mean " + near.get(0) + "?";
+        String help = "see '" + command.getCommandSpec().qualifiedName() + " --help'";
+        String remedy = e instanceof UnmatchedArgumentException unknown ? suggest(unknown) + help : help;
         return report(command, e.getMessage() + "; " + remedy, ExitCode.USAGE);
+    }
+
+    private static String suggest(UnmatchedArgumentException e) {
+        CommandSpec command = e.getCommandLine().getCommandSpec();
+        Set<String> valid = (e.isUnknownOption() ? command.optionsMap() : command.subcommands()).keySet();
+        return valid.isEmpty() || e.getUnmatched().isEmpty()
+                ? ""
+                : "did you mean " + Spelling.nearest(e.getUnmatched().get(0).split("=", 2)[0], valid) + "? Else ";
     }
 
     @Override

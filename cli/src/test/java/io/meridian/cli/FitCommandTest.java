@@ -103,6 +103,7 @@ class FitCommandTest {
             --where a    | a,b/1,2   | 2 | write tests such as
             --every 0    | 1,2       | 2 | at least 1
             --step fast  | 1,2       | 2 | step
+            --colums 1   | 1,2       | 2 | did you mean --columns?
             --dim 2      | a,b       | 1 | nothing was learnt
             absent.csv   | 1,2       | 1 | no such file
             """)

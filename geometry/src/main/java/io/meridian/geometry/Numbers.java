@@ -179,6 +179,7 @@ public class Numbers {
                 : columns() > 0
                         ? "a " + nesting.length + "x" + columns() + " matrix"
                         : length + " numbers in uneven rows";
-        return new BadSample("wrong-size", "got " + found + "; send " + expected + ", or change the model's options");
+        return new BadSample(
+                "wrong-size", "got " + found + "; send " + expected + ", or change dim, as or columns to fit");
     }
 }

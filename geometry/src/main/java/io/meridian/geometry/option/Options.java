@@ -30,7 +30,8 @@ public final class Options {
     /** The value of an option that {@code who} cannot do without. */
     public <T> T require(Option<T> option, String who) {
         return get(option)
-                .orElseThrow(() -> new BadOption(option, who + " needs " + option.name() + ". " + option.help()));
+                .orElseThrow(
+                        () -> new BadOption(option, who + " needs " + option.name() + "; add it. " + option.help()));
     }
 
     /** The value, out of those that make sense here. The first is the default. */

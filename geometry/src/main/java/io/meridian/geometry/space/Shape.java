@@ -21,8 +21,12 @@ public record Shape(int length, int columns) {
     public static final int MOST_NUMBERS = 1 << 18;
 
     public static final Option<Integer> DIM = Option.whole(
-            "dim", 1, MOST_NUMBERS, "The length of a vector, the side of an SPD matrix, or the rows of a basis.");
-    public static final Option<Integer> RANK = Option.whole("rank", 1, 512, "The columns of a basis or factor.");
+            "dim",
+            1,
+            MOST_NUMBERS,
+            "The length of a vector, the side of an SPD matrix, the rows of a basis, or the channels of a raw row.");
+    public static final Option<Integer> RANK =
+            Option.whole("rank", 1, 512, "The number of components, or of columns in a basis or factor.");
 
     /** The options do not give a size, and there is no sample to take it from. */
     public static final class Needed extends BadOption {
@@ -52,11 +56,12 @@ public record Shape(int length, int columns) {
 
     /** The length of a vector that has at least so many numbers. */
     public int dim(Options options, int least) {
+        String otherwise = options.has(RANK) ? ", or lower rank" : "";
         int dim = size(options, DIM, () -> length);
         if (dim < least) {
             throw options.has(DIM)
-                    ? new BadOption(DIM, "dim must be at least " + least + " here")
-                    : misfit("at least " + least + " numbers");
+                    ? new BadOption(DIM, "dim must be at least " + least + " here; raise it" + otherwise)
+                    : misfit("at least " + least + " numbers" + otherwise);
         }
         return dim;
     }

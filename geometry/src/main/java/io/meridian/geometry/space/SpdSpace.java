@@ -57,7 +57,7 @@ public final class SpdSpace implements Layout {
             if (form.numbers(n) != shape.length()) {
                 throw shape.misfit(
                         this == MATRIX
-                                ? "a square matrix, or set as to upper for its triangle"
+                                ? "a square matrix, or set window for raw rows, or as to upper for a triangle"
                                 : "the triangle of a square matrix");
             }
             return n;

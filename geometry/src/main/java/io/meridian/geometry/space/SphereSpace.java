@@ -20,7 +20,10 @@ public enum SphereSpace implements Layout {
             double norm = Math.sqrt(square);
             if (!(Math.abs(norm - 1) < SLACK)) {
                 throw BadSample.of(
-                        "off-manifold", "the vector has length %s, not 1; normalise it, or set as to direction", norm);
+                        "off-manifold",
+                        "the vector has length %s, not 1; normalise it, or set as to direction%s",
+                        norm,
+                        location.length == 2 ? ", or to latlon for degrees" : "");
             }
             Vectors.scale(1 / norm, location);
         }
