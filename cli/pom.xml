@@ -10,7 +10,14 @@
   </parent>
 
   <artifactId>meridian-cli</artifactId>
-  <description>The commands, the embedded broker and the simulators.</description>
+  <description>The commands, the embedded broker, the simulators and the dashboard.</description>
+
+  <properties>
+    <!-- Their profiles turn these on. -->
+    <cluster.tests>None</cluster.tests>
+    <browser.tests>None</browser.tests>
+    <python.tests>None</python.tests>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -26,6 +33,12 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <!-- The page names this version too. -->
+      <version>1.6.30</version>
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
@@ -87,6 +100,19 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <!-- The last line for Jackson 2. -->
+      <version>2.0.8</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -128,35 +154,105 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <argLine>${test.jvm.options}</argLine>
+          <includes>
+            <include>${cluster.tests}</include>
+            <include>${browser.tests}</include>
+            <include>${python.tests}</include>
+          </includes>
+          <systemPropertyVariables>
+            <version>${project.version}</version>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 
   <profiles>
-    <!-- Adds the slow tests, which start brokers and processes from the finished jars. -->
+    <!-- The package. On unless -Djars-only, which the launcher passes for a quick build. -->
     <profile>
-      <id>cluster</id>
+      <id>package</id>
+      <activation>
+        <property>
+          <name>!jars-only</name>
+        </property>
+      </activation>
       <build>
         <plugins>
           <plugin>
-            <artifactId>maven-failsafe-plugin</artifactId>
-            <version>3.5.4</version>
-            <configuration>
-              <argLine>${test.jvm.options}</argLine>
-              <includes>
-                <include>**/*ClusterIT.java</include>
-              </includes>
-            </configuration>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.3</version>
             <executions>
               <execution>
+                <id>completion</id>
+                <phase>package</phase>
                 <goals>
-                  <goal>integration-test</goal>
-                  <goal>verify</goal>
+                  <goal>exec</goal>
                 </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <commandlineArgs>-jar target/meridian.jar completion</commandlineArgs>
+                  <environmentVariables>
+                    <MERIDIAN_PLUGINS/>
+                  </environmentVariables>
+                  <outputFile>${project.build.directory}/meridian.bash</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/assembly/package.xml</descriptor>
+                  </descriptors>
+                  <finalName>meridian-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                  <overrideUid>0</overrideUid>
+                  <overrideGid>0</overrideGid>
+                  <overrideUserName>root</overrideUserName>
+                  <overrideGroupName>root</overrideGroupName>
+                </configuration>
               </execution>
             </executions>
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- Adds the slow tests, which start brokers and processes from the finished jars. -->
+    <profile>
+      <id>cluster</id>
+      <properties>
+        <cluster.tests>**/*ClusterIT.java</cluster.tests>
+      </properties>
+    </profile>
+    <!-- Adds the dashboard's tests, which need chromium and chromedriver on the PATH. -->
+    <profile>
+      <id>browser</id>
+      <properties>
+        <browser.tests>**/*BrowserIT.java</browser.tests>
+      </properties>
+    </profile>
+    <!-- Adds the Python examples, which need python3 with numpy and confluent-kafka. -->
+    <profile>
+      <id>python</id>
+      <properties>
+        <python.tests>**/*PythonIT.java</python.tests>
+      </properties>
     </profile>
   </profiles>
 </project>

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options by which {@code send} and {@code watch} find the job's topics. */
+/** The options by which a client finds the job's topics. */
 final class Connection {
     @Option(names = "--config", paramLabel = "FILE", description = "The job's YAML configuration.")
     @Nullable

@@ -2,6 +2,7 @@ package io.meridian.cli;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.meridian.cli.dashboard.Dashboard;
 import io.meridian.cli.demo.Fleet;
 import io.meridian.cli.demo.Scenario;
 import io.meridian.cli.local.LocalRun;
@@ -45,6 +46,10 @@ final class DemoCommand implements Callable<Integer> {
     @Nullable
     Integer seconds;
 
+    @Option(names = "--dashboard-port", paramLabel = "PORT", converter = Port.class, description = Port.OF_DASHBOARD)
+    @Nullable
+    Integer dashboardPort;
+
     @Spec
     CommandSpec spec;
 
@@ -58,9 +63,12 @@ final class DemoCommand implements Callable<Integer> {
         PrintWriter err = spec.commandLine().getErr();
         err.println("Starting Kafka and Flink...");
         try (LocalRun run = LocalRun.untilExit();
+                Dashboard dashboard = Dashboard.bind(dashboardPort);
                 Fleet fleet = new Fleet(
                         scenario, run.startTemporary(scenario.config()).kafka())) {
-            err.printf("Each sensor sends %d samples a second. Ctrl-C stops.%n", scenario.rowsPerSecond());
+            err.println("Open the dashboard at " + dashboard.serve(fleet.kafka(), fleet.scoreboard()) + "#model="
+                    + fleet.firstModel());
+            err.printf("Each sensor sends up to %d samples a second. Ctrl-C stops.%n", scenario.rowsPerSecond());
             stream(fleet);
             catchUp(fleet);
             draw(fleet);
@@ -78,7 +86,7 @@ final class DemoCommand implements Callable<Integer> {
         long nextDraw = interval;
         long start = System.nanoTime();
         for (long now = 0; now < end; now = millisSince(start)) {
-            fleet.sendUpTo(now * scenario.rowsPerSecond() / 1000);
+            fleet.sendUpTo(scenario.rowsBy(now));
             fleet.receive();
             if (now >= nextDraw) {
                 nextDraw = now + interval;

@@ -5,6 +5,7 @@ import io.meridian.cli.files.RecordFile;
 import io.meridian.cli.files.RejectLog;
 import io.meridian.connectors.record.InputOptions;
 import io.meridian.geometry.Catalog;
+import io.meridian.geometry.Entry;
 import io.meridian.geometry.monitor.Monitor;
 import io.meridian.job.config.Config;
 import io.meridian.job.config.ModelDefinition;
@@ -13,6 +14,7 @@ import io.meridian.job.learn.Learners;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -69,14 +71,31 @@ final class FitCommand implements Callable<Integer> {
     static final class ModelFlags implements IModelTransformer {
         @Override
         public CommandSpec transform(CommandSpec command) {
+            Catalog catalog = Catalog.load();
+            Map<String, List<String>> choices = Map.of(
+                    "task",
+                    names(catalog.tasks()),
+                    "manifold",
+                    names(catalog.manifolds()),
+                    "method",
+                    names(catalog.methods()));
             for (var option : modelOptions()) {
                 command.addOption(OptionSpec.builder("--" + option.name())
-                        .paramLabel(option.label())
+                        // The completion script keeps each list of candidates under its label.
+                        .paramLabel(
+                                choices.containsKey(option.name())
+                                        ? option.name().toUpperCase(Locale.ROOT)
+                                        : option.label())
                         .description(option.help().replace("%", "%%"))
                         .type(String.class)
+                        .completionCandidates(choices.get(option.name()))
                         .build());
             }
             return command;
+        }
+
+        private static List<String> names(List<? extends Entry> entries) {
+            return entries.stream().map(Entry::name).toList();
         }
     }
 
@@ -111,7 +130,7 @@ final class FitCommand implements Callable<Integer> {
                         : fit.hasModels()
                                 ? "the input is too short for one window, or has no marker (see --label) for an epoch"
                                 : options.conditions().isEmpty()
-                                        ? "the input holds no sample"
+                                        ? "the input holds no sample; check that it has rows below its header"
                                         : "no row passes the tests of where";
                 throw Failure.of("nothing was learnt: " + cause);
             }

@@ -24,8 +24,10 @@ public final class Meridian {
             FitCommand.class,
             SendCommand.class,
             WatchCommand.class,
+            DashboardCommand.class,
             TellCommand.class,
-            ListCommand.class);
+            ListCommand.class,
+            CompletionCommand.class);
 
     private Meridian() {}
 

@@ -1,5 +1,7 @@
 package io.meridian.cli;
 
+import io.meridian.cli.dashboard.Dashboard;
+import io.meridian.cli.dashboard.Truth;
 import io.meridian.cli.local.LocalRun;
 import io.meridian.connectors.kafka.KafkaSettings;
 import io.meridian.job.config.Config;
@@ -43,47 +45,41 @@ final class RunCommand implements Callable<Integer> {
 
     @Option(
             names = "--kafka-port",
+            converter = Port.class,
             paramLabel = "PORT",
             description = "The embedded broker's port on 127.0.0.1; 0 takes a free one (default: ${DEFAULT-VALUE}).")
     int kafkaPort = KafkaSettings.LOCAL_PORT;
 
-    @Option(
-            names = "--dashboard-port",
-            paramLabel = "PORT",
-            description = "Reserved for the dashboard. No page is served yet.")
-    int dashboardPort;
+    @Option(names = "--dashboard-port", paramLabel = "PORT", converter = Port.class, description = Port.OF_DASHBOARD)
+    @Nullable
+    Integer dashboardPort;
 
     @Spec
     CommandSpec spec;
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        checkPort("--kafka-port", kafkaPort);
-        checkPort("--dashboard-port", dashboardPort);
+
         Config config = Config.load(configFile);
         config.requireSizes();
         if (bootstrapServers != null) {
             config = config.withBootstrapServers(bootstrapServers);
         }
         PrintWriter err = spec.commandLine().getErr();
-        try (LocalRun run = LocalRun.untilExit()) {
+        try (LocalRun run = LocalRun.untilExit();
+                Dashboard dashboard = Dashboard.bind(dashboardPort)) {
             LocalRun.Running job = run.start(config, dataDir, kafkaPort);
             err.printf(
-                    "ready: %s, %s -> %s, %s%n",
+                    "ready: %s, %s -> %s, %s; dashboard at %s%n",
                     job.kafka(),
                     job.kafka().topics().samples(),
                     job.kafka().topics().estimates(),
                     job.resumedCheckpoint()
                             .map(number -> "resumed from checkpoint " + number)
-                            .orElse("no checkpoint yet: learning from the start of the topic"));
+                            .orElse("no checkpoint yet: learning from the start of the topic"),
+                    dashboard.serve(job.kafka(), Truth.UNKNOWN));
             job.supervise(cause -> Errors.print(err, "the job restarts from its last checkpoint: " + cause));
         }
         return ExitCode.OK;
-    }
-
-    private static void checkPort(String option, int port) {
-        if (port < 0 || port > 65535) {
-            throw Failure.usage(option + " must be from 0 to 65535, not " + port);
-        }
     }
 }

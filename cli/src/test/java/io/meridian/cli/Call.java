@@ -6,9 +6,9 @@ import java.util.Arrays;
 import java.util.stream.Stream;
 
 /** A finished command. */
-record Call(int exitCode, String out, String err) {
+public record Call(int exitCode, String out, String err) {
     /** The words are split at spaces; the further arguments, such as paths, are not. */
-    static Call of(String words, Object... more) {
+    public static Call of(String words, Object... more) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int exitCode = Meridian.commandLine()

@@ -15,29 +15,32 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.StringDeserializer;
 
 /** First contact with a broker. Left to themselves, Kafka's clients wait a minute or for ever in silence. */
-final class Clients {
+public final class Clients {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private Clients() {}
 
-    /** Belongs to no group, so that it can never move the job's offsets. */
     static Consumer<String, String> consumer(KafkaSettings settings) {
+        return new KafkaConsumer<>(readOnly(settings), new StringDeserializer(), new StringDeserializer());
+    }
+
+    /** For a consumer that belongs to no group, so that it can never move the job's offsets. */
+    public static Properties readOnly(KafkaSettings settings) {
         Properties properties = settings.consumerProperties();
         properties.remove(ConsumerConfig.GROUP_ID_CONFIG);
         properties.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false");
         properties.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
-        return new KafkaConsumer<>(properties, new StringDeserializer(), new StringDeserializer());
+        return properties;
     }
 
     /** Does not create the topic: the job does, with the settings that it needs. */
-    static List<TopicPartition> partitions(KafkaSettings settings, String topic) throws IOException {
+    public static List<TopicPartition> partitions(KafkaSettings settings, String topic) throws IOException {
         try (Consumer<String, String> consumer = consumer(settings)) {
             List<TopicPartition> partitions = consumer.partitionsFor(topic, PATIENCE).stream()
                     .map(partition -> new TopicPartition(topic, partition.partition()))
                     .toList();
             if (partitions.isEmpty()) {
-                throw new IOException(
-                        settings + " has no topic " + topic + "; start the job first, and pass its --config here");
+                throw noTopic(settings, topic);
             }
             return partitions;
         } catch (KafkaException e) {
@@ -45,7 +48,12 @@ final class Clients {
         }
     }
 
-    static IOException failure(KafkaSettings settings, Exception e) {
+    public static IOException noTopic(KafkaSettings settings, String topic) {
+        return new IOException(
+                settings + " has no topic " + topic + "; start the job first, and pass its --config here");
+    }
+
+    public static IOException failure(KafkaSettings settings, Exception e) {
         String problem = e instanceof TimeoutException
                 ? " does not answer; start 'meridian run', or name a broker with --bootstrap-servers"
                 : ": " + Causes.root(e) + "; check the bootstrap servers and kafka.properties";

@@ -21,7 +21,7 @@ public final class Fleet implements AutoCloseable {
     private final ObjectMapper json = new ObjectMapper();
     private final Map<String, Sensor> sensors;
     private final Scoreboard scoreboard;
-    private final String samples;
+    private final KafkaSettings kafka;
     private final Producer<String, String> producer;
     private final Consumer<String, String> consumer;
     private long sent;
@@ -29,7 +29,7 @@ public final class Fleet implements AutoCloseable {
     public Fleet(Scenario scenario, KafkaSettings kafka) throws IOException {
         sensors = scenario.sensors(1);
         scoreboard = new Scoreboard(scenario.goal, sensors);
-        samples = kafka.topics().samples();
+        this.kafka = kafka;
         producer = new KafkaProducer<>(kafka.producerProperties(), new StringSerializer(), new StringSerializer());
         consumer = new KafkaConsumer<>(kafka.consumerProperties(), new StringDeserializer(), new StringDeserializer());
         String results = scenario.goal.byScores
@@ -37,6 +37,14 @@ public final class Fleet implements AutoCloseable {
                 : kafka.topics().estimates();
         consumer.assign(List.of(new TopicPartition(results, 0)));
         consumer.seekToBeginning(consumer.assignment());
+    }
+
+    public KafkaSettings kafka() {
+        return kafka;
+    }
+
+    public String firstModel() {
+        return sensors.keySet().iterator().next();
     }
 
     public Scoreboard scoreboard() {
@@ -48,9 +56,15 @@ public final class Fleet implements AutoCloseable {
     public void sendUpTo(long count) throws IOException {
         for (; sent < count; sent++) {
             for (Map.Entry<String, Sensor> sensor : sensors.entrySet()) {
-                String sample = json.writeValueAsString(sensor.getValue().next());
-                producer.send(new ProducerRecord<>(samples, sensor.getKey(), sample));
+                String sample = json.writeValueAsString(next(sensor.getValue()));
+                producer.send(new ProducerRecord<>(kafka.topics().samples(), sensor.getKey(), sample));
             }
+        }
+    }
+
+    private static Map<String, Object> next(Sensor sensor) {
+        synchronized (sensor) {
+            return sensor.next();
         }
     }
 

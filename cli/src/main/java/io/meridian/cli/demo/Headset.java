@@ -1,6 +1,7 @@
 package io.meridian.cli.demo;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.meridian.cli.dashboard.Truth;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.random.RandomGenerator;
@@ -43,6 +44,11 @@ final class Headset implements Sensor {
     public Verdict judge(JsonNode score) {
         right.add(score.get("label").equals(score.get("predicted")));
         return Verdict.ofShare(right.atFirst(), right.now(), right.now() > Math.max(0.75, right.atFirst()));
+    }
+
+    @Override
+    public Truth.Known truthBehind(JsonNode estimate) {
+        return new Truth.Known(null, null, "Each trial's label is the light that was really looked at.");
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.meridian.cli.demo;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.meridian.cli.dashboard.Truth;
 import java.util.Map;
 import java.util.random.RandomGenerator;
 
@@ -42,6 +43,18 @@ final class Pump implements Sensor {
         alarms.add(score.get("alarm").asBoolean());
         boolean right = fails ? alarms.now() > 0.8 : alarms.now() < 0.2;
         return Verdict.ofShare(alarms.atFirst(), alarms.now(), right && alarms.atFirst() < 0.05);
+    }
+
+    @Override
+    public Truth.Known truthBehind(JsonNode estimate) {
+        boolean loose = fails && estimate.get("n").asLong() > HEALTHY_WINDOWS;
+        double[][] healthy = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+        return new Truth.Known(
+                healthy,
+                null,
+                loose
+                        ? "The mount has been loose since window " + (HEALTHY_WINDOWS + 1) + "."
+                        : "The pump is healthy.");
     }
 
     @Override

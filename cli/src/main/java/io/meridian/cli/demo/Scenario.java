@@ -28,10 +28,13 @@ public enum Scenario {
     DRIFTING_SUBSPACE(Goal.FOLLOW, 400);
 
     private static final int DEVICES = 3;
-    private static final ModelDefinition DIRECTION =
-            define("direction-*", Map.of("task", "mean", "manifold", "sphere", "dim", "3"));
-    private static final ModelDefinition COVARIANCE =
-            define("covariance-*", Map.of("task", "mean", "manifold", "spd", "dim", "8"));
+    private static final double SLOW_START_MILLIS = 8000;
+    private static final ModelDefinition DIRECTION = mean("direction-*", Map.of("manifold", "sphere", "dim", "3"));
+    private static final ModelDefinition ROTATION = mean("rotation-*", Map.of("manifold", "so3", "as", "xyzw"));
+    private static final ModelDefinition ANGLES =
+            mean("joints-*", Map.of("manifold", "torus", "dim", "6", "as", "degrees"));
+    private static final ModelDefinition EMBEDDING = mean("embedding-*", Map.of("manifold", "hyperbolic", "dim", "2"));
+    private static final ModelDefinition COVARIANCE = mean("covariance-*", Map.of("manifold", "spd", "dim", "8"));
     private static final ModelDefinition SUBSPACE =
             define("subspace-*", Map.of("task", "pca", "dim", "16", "rank", "3"));
 
@@ -48,9 +51,15 @@ public enum Scenario {
         return rowsPerSecond;
     }
 
+    /** The rows of each sensor by this time. Convergence is too quick for the eye, so those scenarios start slowly. */
+    public long rowsBy(long millis) {
+        double pace = goal == Goal.CONVERGE ? Math.min(1, Math.pow(millis / SLOW_START_MILLIS, 2)) : 1;
+        return (long) Math.ceil(pace * millis * rowsPerSecond / 1000);
+    }
+
     public Config config() throws IOException {
         return switch (this) {
-            case FLEET -> config(DIRECTION, COVARIANCE, SUBSPACE);
+            case FLEET -> config(DIRECTION, COVARIANCE, SUBSPACE, ROTATION, ANGLES, EMBEDDING);
             case SPHERE -> config(DIRECTION);
             case SPD -> config(COVARIANCE);
             case PCA -> config(SUBSPACE);
@@ -99,8 +108,14 @@ public enum Scenario {
         }
     }
 
+    private static ModelDefinition mean(String match, Map<String, String> space) {
+        return define(match, space).with("task", "mean");
+    }
+
     private static ModelDefinition define(String match, Map<String, String> options) {
-        return new ModelDefinition(new Glob(match), options, null, "the demo");
+        return new ModelDefinition(new Glob(match), options, null, "the demo")
+                .with("scores", "true")
+                .with("alarm-rate", "0.002");
     }
 
     /** As it is typed. */

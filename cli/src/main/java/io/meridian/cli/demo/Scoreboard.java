@@ -1,15 +1,17 @@
 package io.meridian.cli.demo;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.meridian.cli.dashboard.Truth;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Each sensor's latest verdict on its model. */
-public final class Scoreboard {
+public final class Scoreboard implements Truth {
     private record Score(long samples, Verdict verdict) {}
 
     private static final Score NONE = new Score(0, new Verdict(Double.NaN, Double.NaN, 0, false));
@@ -28,7 +30,20 @@ public final class Scoreboard {
         String model = record.get("model").asText();
         Sensor sensor = sensors.get(model);
         if (sensor != null && !record.path("point").isNull()) {
-            scores.put(model, new Score(record.get("n").asLong(), sensor.judge(record)));
+            synchronized (sensor) {
+                scores.put(model, new Score(record.get("n").asLong(), sensor.judge(record)));
+            }
+        }
+    }
+
+    @Override
+    public Truth.@Nullable Known behind(JsonNode estimate) {
+        Sensor sensor = sensors.get(estimate.path("model").asText());
+        if (sensor == null || !estimate.path("point").isArray()) {
+            return null;
+        }
+        synchronized (sensor) {
+            return sensor.truthBehind(estimate);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.meridian.cli.demo;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.meridian.cli.dashboard.Truth;
 import io.meridian.geometry.Numbers;
 import io.meridian.geometry.space.Space;
 import java.util.Map;
@@ -30,10 +31,22 @@ abstract class TurningSensor implements Sensor {
 
     @Override
     public Verdict judge(JsonNode estimate) {
-        double angle = radiansPerRow * estimate.get("n").asLong();
+        double error = error(estimate);
+        return Verdict.ofError(angle(estimate), error, error < CLOSE && angle(estimate) > 2 * CLOSE);
+    }
+
+    @Override
+    public Truth.Known truthBehind(JsonNode estimate) {
+        return new Truth.Known(truth(angle(estimate)), error(estimate), null);
+    }
+
+    private double angle(JsonNode estimate) {
+        return radiansPerRow * estimate.get("n").asLong();
+    }
+
+    private double error(JsonNode estimate) {
         double[] tangent = new double[space.manifold().tangentSize()];
-        double error = space.geodesic("an error").log(locate(truth(angle)), locate(Points.of(estimate)), tangent);
-        return Verdict.ofError(angle, error, error < CLOSE && angle > 2 * CLOSE);
+        return space.geodesic("an error").log(locate(truth(angle(estimate))), locate(Points.of(estimate)), tangent);
     }
 
     private double[] locate(Object point) {

@@ -22,11 +22,11 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /** A user's own producer and consumer. */
-record Client(KafkaSettings kafka) {
+public record Client(KafkaSettings kafka) {
     static final ObjectMapper JSON = new ObjectMapper();
 
     /** Each pair is a key and a value. */
-    void send(List<Map.Entry<String, String>> records) throws Exception {
+    public void send(List<Map.Entry<String, String>> records) throws Exception {
         try (var producer =
                 new KafkaProducer<>(kafka.producerProperties(), new StringSerializer(), new StringSerializer())) {
             List<Future<?>> sent = new ArrayList<>();
@@ -40,7 +40,7 @@ record Client(KafkaSettings kafka) {
         }
     }
 
-    JsonNode estimate(String model, int count) throws IOException {
+    public JsonNode estimate(String model, int count) throws IOException {
         List<JsonNode> read = readUntil(
                 kafka.topics().estimates(),
                 e -> e.get("model").asText().equals(model) && e.get("n").asInt() >= count);

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A user's process and the job in a closed loop, through a real broker. */
-class OracleLoopTest {
+class OracleLoopClusterIT {
     private static final double GAMMA = 0.25;
 
     @TempDir

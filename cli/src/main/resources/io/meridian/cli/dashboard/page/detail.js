@@ -1,0 +1,74 @@
+// The chosen model.
+
+import { showScores, showSettling } from "./charts.js";
+import { byId, count, fill, html, short } from "./dom.js";
+import { figuresOf } from "./draw/figures.js";
+import { showRejects } from "./rejects.js";
+
+/** @import { Estimate } from "./answers" */
+
+/** @type {Estimate[]} */
+let drawn = [];
+
+/** @param {import("./history.js").History} history */
+export function showModel({ model, exists, estimates, scores, rejects }) {
+  const latest = estimates.at(-1);
+  const { status, alarm, warning } = latest?.fields ?? {};
+  byId("model").hidden = false;
+  fill(byId("name"), model);
+  fill(
+    byId("badges"),
+    exists && status && html("span", { class: "badge" }, `${status}`),
+    exists && alarm === true && html("span", { class: "badge alarm" }, "alarm"),
+  );
+  const notice = exists ? (warning ?? latest?.truth?.remark) : "There is no such model, or it has been dropped.";
+  fill(byId("notice"), `${notice}`).hidden = !notice;
+  fill(byId("facts"), ...(latest ? facts(latest) : []));
+  if (drawn.length !== estimates.length || drawn.at(-1) !== latest) {
+    drawn = [...estimates];
+    showFigures(model, estimates);
+  }
+  showSettling(estimates);
+  showScores(scores);
+  showRejects(byId("rejects"), rejects, false);
+}
+
+/** @param {Estimate} estimate */
+function facts({ fields, truth }) {
+  /** @type {[string, unknown, (x: number) => string][]} */
+  const all = [
+    ["task", fields.task, String],
+    ["manifold", fields.manifold, String],
+    ["samples", fields.n, count],
+    ["rejected", fields.rejected, count],
+    ["spread", fields.spread, short],
+    ["step", fields.step, short],
+    ["distance from the truth", truth?.error, short],
+    ["last sample", fields.t, (t) => new Date(t).toLocaleString()],
+  ];
+  return all
+    .filter(([, value]) => value !== undefined && value !== null)
+    .map(([name, value, format]) =>
+      html("div", {}, html("dt", {}, name), html("dd", {}, typeof value === "number" ? format(value) : `${value}`)),
+    );
+}
+
+/** @param {string} model @param {Estimate[]} estimates */
+function showFigures(model, estimates) {
+  const latest = estimates.at(-1);
+  const known = Array.isArray(latest?.fields.point);
+  const why =
+    latest?.fields.status === "warming-up"
+      ? "Warming up: there is no point yet."
+      : latest
+        ? "This estimate is too large to draw; meridian watch prints it."
+        : "";
+  const figures = known ? figuresOf(model, estimates) : [html("p", { class: "quiet" }, why)];
+  byId("figures").replaceChildren(...figures);
+  const marked = byId("figures").querySelector(".truth") !== null;
+  fill(
+    byId("key"),
+    marked && html("span", { class: "key-estimate" }, "estimate"),
+    marked && html("span", { class: "key-truth" }, "truth"),
+  );
+}
