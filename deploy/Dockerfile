@@ -3,7 +3,7 @@
 FROM maven:3.9-eclipse-temurin-17 AS build
 WORKDIR /src
 COPY . .
-RUN mvn --batch-mode --quiet -Dunchecked -Dmaven.test.skip --projects cli --also-make package
+RUN mvn --batch-mode --quiet -Dunchecked -Djars-only -Dmaven.test.skip --projects cli --also-make package
 
 # The command line, and simulated sensors.
 FROM eclipse-temurin:17-jre AS tools
