@@ -206,6 +206,10 @@ final class VectorKernels implements Kernels {
             int first) {
         int top = Math.min(i, m - 4);
         int j = first;
+        // Of the vector units, only AVX-512 is known to have the registers. A lone vector is not left over.
+        for (; LANES == 8 && (n - j == 4 * LANES || n - j > 5 * LANES); j += 4 * LANES) {
+            Tiles.square(alpha, a, top * rowStep, rowStep, kStep, b, j, k, n, add, c, top * n + j, i - top);
+        }
         for (; j + LANES < n; j += 2 * LANES) {
             int gap = Math.min(LANES, n - LANES - j);
             Tiles.wide(alpha, a, top * rowStep, rowStep, kStep, b, j, gap, k, n, add, c, top * n + j, i - top);
