@@ -71,7 +71,9 @@ public final class Fleet implements AutoCloseable {
     /** Waits a moment for results, and judges those that come. */
     public void receive() throws IOException {
         for (ConsumerRecord<String, String> record : consumer.poll(Duration.ofMillis(20))) {
-            scoreboard.note(json.readTree(record.value()));
+            if (record.value() != null) {
+                scoreboard.note(json.readTree(record.value()));
+            }
         }
     }
 

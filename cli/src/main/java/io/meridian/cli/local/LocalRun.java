@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.flink.runtime.executiongraph.AccessExecutionGraph;
@@ -26,6 +27,18 @@ import org.slf4j.LoggerFactory;
 public final class LocalRun implements AutoCloseable {
     private static final Duration KEEP_LEARNT_SAMPLES = Duration.ofDays(7);
     private static final Duration TRIM_INTERVAL = Duration.ofHours(1);
+
+    /** A temporary run keeps some minutes of each topic, so that a demo left running cannot fill the disk. */
+    private static final Map<String, String> SHORT_TOPICS = Map.of(
+            "log.retention.bytes",
+            String.valueOf(128 << 20),
+            "log.segment.bytes",
+            String.valueOf(2 * KafkaSettings.MAX_RECORD_BYTES),
+            "log.retention.check.interval.ms",
+            "5000",
+            "log.segment.delete.delay.ms",
+            "5000");
+
     private static final Logger LOG = LoggerFactory.getLogger(LocalRun.class);
 
     /** What has been started, newest first. */
@@ -115,11 +128,15 @@ public final class LocalRun implements AutoCloseable {
         requireOpen();
         Path folder = Files.createTempDirectory("meridian-");
         parts.push(() -> FileUtils.deleteDirectory(folder.toFile()));
-        return start(config, folder, 0);
+        return start(config, folder, 0, SHORT_TOPICS);
     }
 
     /** Returns once samples are being learnt. Close the run whether or not this succeeds. */
-    public synchronized Running start(Config given, Path dataDir, int kafkaPort)
+    public Running start(Config config, Path dataDir, int kafkaPort) throws IOException, InterruptedException {
+        return start(config, dataDir, kafkaPort, Map.of());
+    }
+
+    private synchronized Running start(Config given, Path dataDir, int kafkaPort, Map<String, String> broker)
             throws IOException, InterruptedException {
         requireOpen();
         DataFolder folder = own(DataFolder.open(dataDir));
@@ -130,8 +147,8 @@ public final class LocalRun implements AutoCloseable {
 
         boolean ownBroker = given.kafka().bootstrapServers() == null;
         Config config = ownBroker
-                ? given.withBootstrapServers(
-                        own(EmbeddedBroker.start(folder.kafka(), kafkaPort)).bootstrapServers())
+                ? given.withBootstrapServers(own(EmbeddedBroker.start(folder.kafka(), kafkaPort, broker))
+                        .bootstrapServers())
                 : given;
         try (TopicAdmin admin = new TopicAdmin(config.kafka())) {
             checkpoints.bindTo(admin.clusterId());
