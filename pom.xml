@@ -164,6 +164,19 @@
   </build>
 
   <profiles>
+    <!-- The launcher's build has a folder of its own: `mvn verify` would take its classes for checked ones. -->
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>jars-only</name>
+        </property>
+      </activation>
+      <build>
+        <directory>${project.basedir}/target/quick</directory>
+      </build>
+    </profile>
+
     <!-- Format, lint and null checks. On unless -Dunchecked, which the launcher passes for a quick build. -->
     <profile>
       <id>checks</id>

@@ -7,7 +7,7 @@ RUN mvn --batch-mode --quiet -Dunchecked -Djars-only -Dmaven.test.skip --project
 
 # The command line, and simulated sensors.
 FROM eclipse-temurin:17-jre AS tools
-COPY --from=build /src/cli/target/meridian.jar /opt/meridian/
+COPY --from=build /src/cli/target/quick/meridian.jar /opt/meridian/
 COPY deploy/simulate /usr/local/bin/
 RUN printf '#!/bin/sh\nexec java -jar /opt/meridian/meridian.jar "$@"\n' >/usr/local/bin/meridian \
     && chmod +x /usr/local/bin/meridian
@@ -17,6 +17,6 @@ USER nobody
 FROM flink:2.2.1-java17 AS job
 USER root
 RUN install -d -o flink -g flink /var/lib/meridian
-COPY --from=build /src/job/target/meridian-job.jar /opt/flink/usrlib/
+COPY --from=build /src/job/target/quick/meridian-job.jar /opt/flink/usrlib/
 COPY deploy/start-job /usr/local/bin/
 USER flink
