@@ -8,13 +8,11 @@ import io.meridian.cli.demo.Scenario;
 import io.meridian.cli.local.LocalRun;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -53,13 +51,12 @@ final class DemoCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec;
 
-    private int linesToRedraw;
-
     @Override
     public Integer call() throws IOException, InterruptedException {
         if (seconds != null && seconds < 1) {
             throw Failure.usage("--seconds must be 1 or more");
         }
+        Output out = new Output(spec.commandLine().getOut());
         PrintWriter err = spec.commandLine().getErr();
         err.println("Starting Kafka and Flink...");
         try (LocalRun run = LocalRun.untilExit();
@@ -69,20 +66,20 @@ final class DemoCommand implements Callable<Integer> {
             err.println("Open the dashboard at " + dashboard.serve(fleet.kafka(), fleet.scoreboard()) + "#model="
                     + fleet.firstModel());
             err.printf("Each sensor sends up to %d samples a second. Ctrl-C stops.%n", scenario.rowsPerSecond());
-            stream(fleet);
+            stream(fleet, out);
             catchUp(fleet);
-            draw(fleet);
+            draw(fleet, out);
             Optional<String> failure = fleet.scoreboard().failure();
             if (failure.isPresent()) {
-                throw Failure.of(failure.get() + "; allow 10 seconds or more");
+                throw Failure.of(failure.get() + "; allow more than " + seconds + " seconds");
             }
         }
         return ExitCode.OK;
     }
 
-    private void stream(Fleet fleet) throws IOException {
+    private void stream(Fleet fleet, Output out) throws IOException {
         long end = seconds == null ? Long.MAX_VALUE : 1000L * seconds;
-        long interval = Ansi.AUTO.enabled() ? 200 : 4000;
+        long interval = Output.isTerminal() ? 200 : 4000;
         long nextDraw = interval;
         long start = System.nanoTime();
         for (long now = 0; now < end; now = millisSince(start)) {
@@ -90,7 +87,7 @@ final class DemoCommand implements Callable<Integer> {
             fleet.receive();
             if (now >= nextDraw) {
                 nextDraw = now + interval;
-                draw(fleet);
+                draw(fleet, out);
             }
         }
         fleet.sendUpTo(end / 1000 * scenario.rowsPerSecond());
@@ -106,13 +103,13 @@ final class DemoCommand implements Callable<Integer> {
         }
     }
 
-    private void draw(Fleet fleet) {
-        PrintWriter out = spec.commandLine().getOut();
-        List<String> table = fleet.scoreboard().table();
-        // Up to the start of the last table, and clear from there.
-        out.print(linesToRedraw == 0 ? "\n" : "\033[" + linesToRedraw + "F\033[J");
-        table.forEach(out::println);
-        linesToRedraw = Ansi.AUTO.enabled() ? table.size() : 0;
+    private static void draw(Fleet fleet, Output out) {
+        String table = "\n" + String.join("\n", fleet.scoreboard().table()) + "\n";
+        if (Output.isTerminal()) {
+            out.redraw(table);
+        } else {
+            out.print(table);
+        }
     }
 
     private static long millisSince(long nanoTime) {

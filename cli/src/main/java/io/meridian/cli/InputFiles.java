@@ -117,7 +117,7 @@ final class InputFiles {
 
     /** Reads all files as one stream. */
     void read(InputOptions options, boolean showProgress, SampleSink sink) throws IOException {
-        PrintWriter terminal = showProgress && Boolean.getBoolean("meridian.progress")
+        PrintWriter terminal = showProgress && Boolean.getBoolean("meridian.stderr.terminal")
                 ? command.commandLine().getErr()
                 : new PrintWriter(Writer.nullWriter());
         long size = files.stream().mapToLong(file -> file.toFile().length()).sum();

@@ -6,11 +6,17 @@ import io.meridian.connectors.record.Text;
 import java.io.PrintWriter;
 
 /** Standard output, for commands that may print without end. */
-record Output(PrintWriter writer) {
-    /** Whether both standard input and standard output are a terminal: all that Java 17 can tell. */
-    @SuppressWarnings("SystemConsoleNull") // Its replacement, Console.isTerminal, needs Java 22.
+final class Output {
+    private final PrintWriter writer;
+    private long drawnLines;
+
+    Output(PrintWriter writer) {
+        this.writer = writer;
+    }
+
+    /** The launcher says so, because Java cannot tell for one stream alone. */
     static boolean isTerminal() {
-        return System.console() != null;
+        return Boolean.getBoolean("meridian.stdout.terminal");
     }
 
     void json(byte[] record) {
@@ -18,9 +24,16 @@ record Output(PrintWriter writer) {
     }
 
     void print(String text) {
+        drawnLines = 0;
         writer.print(text);
         if (writer.checkError()) {
             throw Failure.of("standard output is closed or its disk is full");
         }
+    }
+
+    /** Draws over the last frame on a terminal. Wrapping is off meanwhile, to keep the line count. */
+    void redraw(String frame) {
+        print((drawnLines == 0 ? "" : "\033[" + drawnLines + "F") + "\033[?7l\033[J" + frame + "\033[?7h");
+        drawnLines = frame.lines().count();
     }
 }

@@ -44,17 +44,38 @@ final class WatchCommand implements Callable<Integer> {
         EstimateTable table = new EstimateTable();
         try (Watcher watcher = new Watcher(connection.kafka(connection.config()), new Glob(pattern))) {
             show(watcher.latest(), table, out);
-            while (!once) {
-                show(watcher.next(), table, out);
+            if (!once) {
+                follow(watcher, table, out);
             }
         }
         return ExitCode.OK;
     }
 
+    /** Outlasts the broker, and says so once for each outage. */
+    private void follow(Watcher watcher, EstimateTable table, Output out) throws IOException {
+        for (boolean away = false; ; ) {
+            try {
+                show(watcher.next(), table, out);
+                away = false;
+            } catch (Watcher.Silence e) {
+                if (!away) {
+                    // The next table then starts below the message.
+                    out.print("");
+                    Errors.print(spec.commandLine().getErr(), e.getMessage() + " (still trying)");
+                }
+                away = true;
+            }
+        }
+    }
+
     private void show(List<Watcher.Update> updates, EstimateTable table, Output out) {
         if (Output.isTerminal()) {
             updates.forEach(table::update);
-            out.print(once ? table.whole() : table.frame());
+            if (once) {
+                out.print(table.whole());
+            } else {
+                out.redraw(table.frame());
+            }
             return;
         }
         for (Watcher.Update update : updates) {

@@ -11,12 +11,13 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.StringDeserializer;
 
 /** First contact with a broker. Left to themselves, Kafka's clients wait a minute or for ever in silence. */
 public final class Clients {
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    public static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private Clients() {}
 
@@ -36,9 +37,7 @@ public final class Clients {
     /** Does not create the topic: the job does, with the settings that it needs. */
     public static List<TopicPartition> partitions(KafkaSettings settings, String topic) throws IOException {
         try (Consumer<String, String> consumer = consumer(settings)) {
-            List<TopicPartition> partitions = consumer.partitionsFor(topic, PATIENCE).stream()
-                    .map(partition -> new TopicPartition(topic, partition.partition()))
-                    .toList();
+            List<TopicPartition> partitions = partitions(consumer, topic);
             if (partitions.isEmpty()) {
                 throw noTopic(settings, topic);
             }
@@ -46,6 +45,13 @@ public final class Clients {
         } catch (KafkaException e) {
             throw failure(settings, e);
         }
+    }
+
+    /** None if there is no such topic. */
+    public static List<TopicPartition> partitions(Consumer<?, ?> consumer, String topic) {
+        return consumer.partitionsFor(topic, PATIENCE).stream()
+                .map(partition -> new TopicPartition(topic, partition.partition()))
+                .toList();
     }
 
     public static IOException noTopic(KafkaSettings settings, String topic) {
@@ -56,7 +62,10 @@ public final class Clients {
     public static IOException failure(KafkaSettings settings, Exception e) {
         String problem = e instanceof TimeoutException
                 ? " does not answer; start 'meridian run', or name a broker with --bootstrap-servers"
-                : ": " + Causes.root(e) + "; check the bootstrap servers and kafka.properties";
+                : ": " + Causes.root(e)
+                        + (e instanceof AuthorizationException
+                                ? "; have that right granted, or use other credentials in kafka.properties"
+                                : "; check the bootstrap servers and kafka.properties");
         return new IOException(settings + problem, e);
     }
 }

@@ -24,7 +24,6 @@ public final class EstimateTable {
     private static final JsonFactory JSON = new JsonFactory();
 
     private final SortedMap<String, List<String>> rows = new TreeMap<>();
-    private int drawnLines;
 
     public void update(Watcher.Update update) {
         if (update.estimate() == null) {
@@ -44,12 +43,9 @@ public final class EstimateTable {
         return render(rows.size());
     }
 
-    /** As many rows as fit a screen, drawn over the last frame. Wrapping is off meanwhile, to keep the line count. */
+    /** As many rows as fit a screen. */
     public String frame() {
-        String table = render(ROWS);
-        String back = drawnLines == 0 ? "" : "\033[" + drawnLines + "F";
-        drawnLines = (int) table.lines().count();
-        return back + "\033[?7l\033[J" + table + "\033[?7h";
+        return render(ROWS);
     }
 
     private String render(int limit) {

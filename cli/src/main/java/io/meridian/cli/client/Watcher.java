@@ -8,16 +8,26 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the estimates of the models that match a glob. */
 public final class Watcher implements AutoCloseable {
     /** The estimate is JSON, or null if the model was removed from the topic. */
     public record Update(String model, @Nullable String estimate) {}
+
+    /** The broker has stopped answering. It may come back. */
+    public static final class Silence extends IOException {
+        private Silence(IOException cause) {
+            super(cause.getMessage(), cause);
+        }
+    }
 
     private static final Duration POLL = Duration.ofSeconds(1);
 
@@ -52,11 +62,18 @@ public final class Watcher implements AutoCloseable {
     public List<Update> next() throws IOException {
         List<Update> updates = new ArrayList<>();
         try {
-            for (ConsumerRecord<String, String> record : consumer.poll(POLL)) {
+            ConsumerRecords<String, String> records = consumer.poll(POLL);
+            if (records.isEmpty()) {
+                // A poll cannot tell a quiet topic from a broker that has gone.
+                consumer.endOffsets(partitions, Clients.PATIENCE);
+            }
+            for (ConsumerRecord<String, String> record : records) {
                 if (record.key() != null && models.matches(record.key())) {
                     updates.add(new Update(record.key(), record.value()));
                 }
             }
+        } catch (TimeoutException e) {
+            throw new Silence(Clients.failure(settings, e));
         } catch (KafkaException e) {
             throw Clients.failure(settings, e);
         }
@@ -65,6 +82,6 @@ public final class Watcher implements AutoCloseable {
 
     @Override
     public void close() {
-        consumer.close();
+        consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
 }

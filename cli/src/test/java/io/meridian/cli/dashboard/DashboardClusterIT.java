@@ -2,9 +2,12 @@ package io.meridian.cli.dashboard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.meridian.cli.Call;
+import io.meridian.cli.client.Watcher;
+import io.meridian.job.config.Glob;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Socket;
@@ -94,6 +97,19 @@ class DashboardClusterIT {
             for (Socket socket : stalled) {
                 socket.close();
             }
+        }
+    }
+
+    @Test
+    void watchNoticesThatItsBrokerHasGone(@TempDir Path folder) throws IOException {
+        try (Stage brief = new Stage(folder);
+                Watcher watcher = new Watcher(brief.kafka, new Glob("*"))) {
+            assertThat(watcher.latest()).isEmpty();
+            assertThat(watcher.next()).isEmpty();
+            brief.stopBroker();
+            assertThatExceptionOfType(Watcher.Silence.class)
+                    .isThrownBy(watcher::next)
+                    .withMessageContaining("does not answer");
         }
     }
 
