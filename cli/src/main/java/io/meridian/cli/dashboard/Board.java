@@ -4,12 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.meridian.cli.client.Clients;
 import io.meridian.connectors.kafka.KafkaSettings;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +29,12 @@ final class Board implements AutoCloseable {
     private static final int PAST_ESTIMATES = 150;
     private static final int SCORES = 600;
 
-    /** It is loading while more of the topics is to be read. */
-    record Overview(String source, boolean loading, Directory.Page models, List<RejectCounts.Count> rejects) {}
+    /** After a longer pause the topics may be other ones, or have lost tombstones to compaction. */
+    private static final Duration FRESH = Duration.ofMinutes(2);
+
+    /** It is loading while more of the topics is to be read. Offsets and cursors hold only within one reading. */
+    record Overview(
+            String source, UUID reading, boolean loading, Directory.Page models, List<RejectCounts.Count> rejects) {}
 
     record Estimate(long offset, JsonNode fields, Truth.@Nullable Known truth) {}
 
@@ -50,11 +57,13 @@ final class Board implements AutoCloseable {
 
     /** All that has been read over one connection. */
     private final class Reading {
+        final UUID id = UUID.randomUUID();
         final TopicReader topics = new TopicReader(kafka);
         final Directory directory = new Directory();
         final RejectCounts rejects = new RejectCounts();
         final Map<Integer, Long> estimatesCursor = new HashMap<>();
         final Map<Integer, Long> rejectsCursor = new HashMap<>();
+        Instant asked = Instant.now();
     }
 
     Board(KafkaSettings kafka, Truth truth) {
@@ -76,7 +85,7 @@ final class Board implements AutoCloseable {
             boolean done = read.topics.read(read.estimatesCursor, ends, Long.MAX_VALUE, read.directory::note);
             done &= read.topics.read(
                     read.rejectsCursor, read.topics.ends(kafka.topics().rejects()), LOOK_BACK, read.rejects::note);
-            return new Overview(kafka.toString(), !done, read.directory.search(search), read.rejects.ofAll());
+            return new Overview(kafka.toString(), read.id, !done, read.directory.search(search), read.rejects.ofAll());
         });
     }
 
@@ -88,6 +97,7 @@ final class Board implements AutoCloseable {
                     ? null
                     : read.topics
                             .at(entry.partition(), entry.offset())
+                            .filter(message -> message.key().equals(model))
                             .map(this::estimate)
                             .orElse(null);
             return new Detail(entry != null, latest, read.rejects.of(model));
@@ -102,15 +112,14 @@ final class Board implements AutoCloseable {
                 return List.of();
             }
             int bytes = Math.max(1, entry.bytes());
-            Sampling<TopicReader.Message> past = new Sampling<>(Math.min(PAST_ESTIMATES, LARGEST_DRAWN / 2 / bytes));
-            Map<TopicPartition, Long> end = Map.of(entry.partition(), entry.offset());
+            Past past = new Past(Math.min(PAST_ESTIMATES, LARGEST_DRAWN / 2 / bytes), 2 * bytes);
+            Map<TopicPartition, Long> end = Map.of(entry.partition(), entry.offset() + 1);
             read.topics.read(new HashMap<>(), end, Math.min(LOOK_BACK, LOOK_BACK_BYTES / bytes), message -> {
-                byte[] value = message.value();
-                if (message.key().equals(model) && value != null && value.length <= 2 * bytes) {
+                if (message.key().equals(model)) {
                     past.add(message);
                 }
             });
-            return past.items().stream().map(this::estimate).toList();
+            return past.estimates().stream().map(this::estimate).toList();
         });
     }
 
@@ -159,8 +168,12 @@ final class Board implements AutoCloseable {
 
     /** After a failure all is read again, as the broker that comes back may hold other topics. */
     private synchronized <T> T ask(Question<T> question) throws IOException {
+        if (reading != null && reading.asked.plus(FRESH).isBefore(Instant.now())) {
+            close();
+        }
         try {
             reading = reading == null ? new Reading() : reading;
+            reading.asked = Instant.now();
             return question.answer(reading);
         } catch (KafkaException | IOException e) {
             close();

@@ -30,7 +30,6 @@ final class TopicReader implements AutoCloseable {
         void visit(Message message);
     }
 
-    private static final Duration PATIENCE = Duration.ofSeconds(3);
     private static final Duration POLL = Duration.ofMillis(20);
 
     /** A longer reading is cut short, so that other requests get their turn. */
@@ -48,11 +47,7 @@ final class TopicReader implements AutoCloseable {
 
     /** The end of each partition; none if there is no such topic. */
     Map<TopicPartition, Long> ends(String topic) {
-        return consumer.endOffsets(
-                consumer.partitionsFor(topic, PATIENCE).stream()
-                        .map(partition -> new TopicPartition(topic, partition.partition()))
-                        .toList(),
-                PATIENCE);
+        return consumer.endOffsets(Clients.partitions(consumer, topic), Clients.PATIENCE);
     }
 
     /**
@@ -64,8 +59,11 @@ final class TopicReader implements AutoCloseable {
      */
     boolean read(Map<Integer, Long> cursor, Map<TopicPartition, Long> ends, long most, Visitor visitor) {
         Map<TopicPartition, Long> open = new HashMap<>(ends);
-        ends.forEach((partition, end) ->
-                cursor.merge(partition.partition(), Math.max(0, end - most / ends.size()), Math::max));
+        // A cursor beyond the end is from a former topic of this name.
+        ends.forEach((partition, end) -> cursor.merge(
+                partition.partition(),
+                Math.max(0, end - most / ends.size()),
+                (next, earliest) -> next > end ? earliest : Math.max(next, earliest)));
         open.entrySet().removeIf(end -> cursor.getOrDefault(end.getKey().partition(), 0L) >= end.getValue());
         consumer.assign(List.copyOf(open.keySet()));
         open.keySet().forEach(partition -> consumer.seek(partition, cursor.getOrDefault(partition.partition(), 0L)));
@@ -77,7 +75,8 @@ final class TopicReader implements AutoCloseable {
                 visitor.visit(new Message(key, record.value(), partition, record.offset()));
             }
             consumer.assignment()
-                    .forEach(partition -> cursor.put(partition.partition(), consumer.position(partition, PATIENCE)));
+                    .forEach(partition ->
+                            cursor.put(partition.partition(), consumer.position(partition, Clients.PATIENCE)));
             open.entrySet().removeIf(end -> cursor.getOrDefault(end.getKey().partition(), 0L) >= end.getValue());
         }
         return open.isEmpty();

@@ -45,6 +45,16 @@ class BoundsTest {
     }
 
     @Test
+    void thePastBeginsAnewAfterADropOrAReset() {
+        Past past = new Past(10, 20);
+        List.of(1, 5, 9, 3, 4).forEach(n -> past.add(message("m", "{\"n\": " + n + "}")));
+        assertThat(past.estimates()).hasSize(2);
+        past.add(message("m", null));
+        past.add(message("m", "{\"n\": 7}"));
+        assertThat(past.estimates()).hasSize(1);
+    }
+
+    @Test
     void rejectsAreCountedWithinBounds() {
         RejectCounts counts = new RejectCounts();
         IntStream.range(0, 20_000).forEach(i -> counts.note(message("m" + i, "{\"kind\": \"k" + i + "\"}")));

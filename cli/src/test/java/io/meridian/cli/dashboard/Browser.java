@@ -82,6 +82,13 @@ final class Browser implements AutoCloseable {
         driver.findElement(By.cssSelector(selector)).click();
     }
 
+    /** Moves the pointer so many pixels from an element's centre. */
+    void point(String selector, int right, int down) {
+        new Actions(driver)
+                .moveToElement(driver.findElement(By.cssSelector(selector)), right, down)
+                .perform();
+    }
+
     /** Searches by the keyboard, and takes the first hit. */
     void choose(String model) {
         driver.executeScript("document.activeElement.blur()");

@@ -38,6 +38,8 @@ class DrawingsBrowserIT {
               - {match: line, task: pca, dim: 3, rank: 1}
               - {match: groups, task: kmeans, clusters: 2, manifold: euclidean, dim: 2}
               - {match: classes, task: classify, manifold: spd, dim: 2, scores: true}
+              - {match: phases, task: classify, manifold: torus, dim: 1}
+              - {match: again, task: mean, manifold: sphere, as: latlon}
               - {match: pump, task: mean, manifold: euclidean, dim: 1, scores: true, alarm-rate: 0.05}
               - {task: mean, manifold: spd, dim: 2}
             """;
@@ -78,6 +80,23 @@ class DrawingsBrowserIT {
         browser.await(".globe", "Latitude 0°, longitude 30°");
         assertThat(browser.each(".globe .trail", "e.getTotalLength() > 25")).containsExactly("true");
         browser.await("#settling", "from the latest");
+    }
+
+    @Test
+    void aResetOrADropEndsTheTrail() throws Exception {
+        learn("again", "[0, -60]");
+        browser.await(".globe", "longitude -60°");
+        learn("again", "[0, -20]", "[0, -40]", "[0, -40]");
+        browser.await("#facts", "samples4");
+        client.send(List.of(Map.entry("again", "{\"command\": \"reset\"}")));
+        learn("again", "[0, 10]", "[0, 10]");
+        browser.await("#facts", "samples2");
+        browser.await(".globe", "longitude 10°");
+        assertThat(browser.each(".globe .trail", "e.getTotalLength() < 1")).containsExactly("true");
+
+        client.send(List.of(Map.entry("again", "{\"command\": \"drop\"}")));
+        browser.await("#notice", "dropped");
+        assertThat(browser.text("#figures, #facts")).doesNotContainPattern("\\w");
     }
 
     /** A third of a turn about (1, 1, 1) takes x to Y, y to Z and z to X. */
@@ -142,6 +161,10 @@ class DrawingsBrowserIT {
         String pixels =
                 "(p => [p[3], p[7], p[0] > p[2], p[4] > p[6]])(e.getContext('2d').getImageData(0, 0, 2, 1).data)";
         assertThat(browser.each("canvas.heat", pixels)).containsExactly("255,85,false,true");
+        browser.point("canvas.heat", 20, -20);
+        browser.await(".heat-map", "(1, 2): -1");
+        browser.point("#name", 0, 0);
+        browser.await(".heat-map", "2 × 2");
     }
 
     @Test
@@ -164,6 +187,10 @@ class DrawingsBrowserIT {
         browser.await(".heat-map", "rest (4)");
         assertThat(browser.text(".heat-map")).contains("<b>left (1)");
         browser.await("#accuracy", "75% of the last 4");
+
+        learn("phases", "[0], \"label\": \"open\"", "[2], \"label\": \"shut\"");
+        browser.await(".hands span", "open (1)|shut (1)");
+        browser.photograph("dials");
     }
 
     @Test

@@ -44,7 +44,7 @@ export type Score = {
 };
 
 export interface Answers {
-  overview: { source: string; loading: boolean; models: Page; rejects: Rejects[] };
+  overview: { source: string; reading: string; loading: boolean; models: Page; rejects: Rejects[] };
   detail: { exists: boolean; estimate: Estimate | null; rejects: Rejects[] };
   past: Estimate[];
   scores: { scores: Score[]; cursor: Record<string, number> };

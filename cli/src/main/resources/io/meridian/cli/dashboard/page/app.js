@@ -12,9 +12,12 @@ const RETRY_MILLIS = 1500;
 
 /** @type {History | null} */
 let history = null;
+let lastReading = "";
 
 async function refresh() {
-  const { source, loading, models, rejects } = await ask("overview", { search: search.value });
+  const { source, reading, loading, models, rejects } = await ask("overview", { search: search.value });
+  if (reading !== lastReading) history = null;
+  lastReading = reading;
   fill(byId("source"), loading ? `Reading ${source}…` : source);
   fill(
     byId("counts"),
@@ -29,7 +32,7 @@ async function refresh() {
   const model = models.total > 0 ? chosen() : "";
   if (model) {
     history = history?.model === model ? history : new History(model);
-    await history.update(showModel);
+    await history.update(showModel, loading);
   }
   byId("model").hidden = !model;
 }
@@ -61,8 +64,6 @@ for (;;) {
       showConnection("");
     }
   } catch (error) {
-    // What comes back may be another run.
-    history = null;
     showConnection(error instanceof Disconnected ? error.message : "");
     if (!(error instanceof Disconnected)) console.error(error);
   }

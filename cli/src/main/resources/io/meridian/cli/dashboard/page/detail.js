@@ -7,28 +7,28 @@ import { showRejects } from "./rejects.js";
 
 /** @import { Estimate } from "./answers" */
 
-/** @type {Estimate[]} */
-let drawn = [];
+/** @type {Estimate[] | null} */
+let drawn = null;
 
 /** @param {import("./history.js").History} history */
-export function showModel({ model, exists, estimates, scores, rejects }) {
+export function showModel({ model, missing, estimates, scores, rejects }) {
   const latest = estimates.at(-1);
   const { status, alarm, warning } = latest?.fields ?? {};
   byId("model").hidden = false;
   fill(byId("name"), model);
   fill(
     byId("badges"),
-    exists && status && html("span", { class: "badge" }, `${status}`),
-    exists && alarm === true && html("span", { class: "badge alarm" }, "alarm"),
+    status && html("span", { class: "badge" }, `${status}`),
+    alarm === true && html("span", { class: "badge alarm" }, "alarm"),
   );
-  const notice = exists ? (warning ?? latest?.truth?.remark) : "There is no such model, or it has been dropped.";
+  const notice = missing ? "There is no such model, or it has been dropped." : (warning ?? latest?.truth?.remark);
   fill(byId("notice"), `${notice}`).hidden = !notice;
   fill(byId("facts"), ...(latest ? facts(latest) : []));
-  if (drawn.length !== estimates.length || drawn.at(-1) !== latest) {
+  if (drawn?.length !== estimates.length || drawn.at(-1) !== latest) {
     drawn = [...estimates];
     showFigures(model, estimates);
+    showSettling(estimates);
   }
-  showSettling(estimates);
   showScores(scores);
   showRejects(byId("rejects"), rejects, false);
 }
@@ -53,17 +53,20 @@ function facts({ fields, truth }) {
     );
 }
 
+/** The server leaves a list out only if it is large; a null stays. @param {Estimate["fields"] | undefined} fields */
+function whyNoPoint(fields) {
+  if (!fields || fields.status === "too-large") return "";
+  if (fields.status === "warming-up") return "Warming up: there is no point yet.";
+  return fields.point === null
+    ? "There is no point yet."
+    : "This estimate is too large to draw; meridian watch prints it.";
+}
+
 /** @param {string} model @param {Estimate[]} estimates */
 function showFigures(model, estimates) {
   const latest = estimates.at(-1);
   const known = Array.isArray(latest?.fields.point);
-  const why =
-    latest?.fields.status === "warming-up"
-      ? "Warming up: there is no point yet."
-      : latest
-        ? "This estimate is too large to draw; meridian watch prints it."
-        : "";
-  const figures = known ? figuresOf(model, estimates) : [html("p", { class: "quiet" }, why)];
+  const figures = known ? figuresOf(model, estimates) : [html("p", { class: "quiet" }, whyNoPoint(latest?.fields))];
   byId("figures").replaceChildren(...figures);
   const marked = byId("figures").querySelector(".truth") !== null;
   fill(

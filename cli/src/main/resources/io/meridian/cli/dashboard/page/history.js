@@ -15,7 +15,7 @@ export class History {
   scores = [];
   /** @type {Rejects[]} */
   rejects = [];
-  exists = true;
+  missing = false;
   #cursor = "";
   #lookedBack = false;
 
@@ -24,18 +24,23 @@ export class History {
     this.model = model;
   }
 
-  /** @param {(history: History) => void} show */
-  async update(show) {
+  /** @param {(history: History) => void} show @param {boolean} loading whether the server has more to read */
+  async update(show, loading) {
     const { model } = this;
     const detail = await ask("detail", { model, seen: String(this.estimates.at(-1)?.offset ?? "") });
-    this.exists = detail.exists;
+    this.missing = !detail.exists && !loading;
     this.rejects = detail.rejects;
+    if (this.missing || Number(detail.estimate?.fields.n) < Number(this.estimates.at(-1)?.fields.n)) {
+      // It has been dropped or reset, and the server knows where its present life began.
+      this.estimates = [];
+      this.#lookedBack = false;
+    }
     if (detail.estimate) this.#add(detail.estimate);
-    if (!this.#lookedBack && this.estimates.length > 0) {
+    if (!this.#lookedBack && !loading && this.estimates.length > 0) {
       // Looking back takes a moment.
       show(this);
       this.#lookedBack = true;
-      const [latest] = this.estimates.splice(0);
+      const [latest] = this.estimates.splice(0).slice(-1);
       const past = await ask("past", { model });
       for (const estimate of [...past.filter(({ offset }) => offset < latest.offset), latest]) this.#add(estimate);
     }
@@ -44,7 +49,7 @@ export class History {
       .map((pair) => pair.join(":"))
       .join();
     for (const score of scores) append(this.scores, score, ({ n }) => n);
-    this.scores = this.scores.slice(-MOST_SCORES);
+    this.scores = this.missing ? [] : this.scores.slice(-MOST_SCORES);
     show(this);
   }
 

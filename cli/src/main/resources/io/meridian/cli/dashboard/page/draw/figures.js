@@ -32,7 +32,10 @@ export function figuresOf(model, estimates) {
   return spaces.slice(0, centres.length && MOST_FACTORS).flatMap((space, f) => {
     const marks = centres.map((centre, i) => {
       const x = standard(space, centre[f]);
-      const trail = past.map((then) => standard(space, then[i]?.[f])).filter(({ length }) => length === x.length);
+      const trail = past
+        .filter((then) => then[i])
+        .map((then) => standard(space, then[i][f]))
+        .filter(({ length }) => length === x.length);
       return {
         x,
         trail,

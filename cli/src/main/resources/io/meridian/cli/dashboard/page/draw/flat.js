@@ -1,6 +1,6 @@
 // Drawings in a plane: the Poincaré disk, dials, and the plane itself.
 
-import { short } from "../dom.js";
+import { html, short } from "../dom.js";
 import { DEGREE, largest } from "./points.js";
 import { circle, face, figure, line, plotted, ROUND, range, text, tinted } from "./shapes.js";
 
@@ -37,13 +37,15 @@ export function dials(marks) {
     range(0, 330, 11).map((degrees) =>
       line("grid main", [polar(degrees * DEGREE, degrees ? 0.9 : 0.75), polar(degrees * DEGREE)]),
     );
-  return marks[0].x.slice(0, MOST_DIALS).map((first, i) => {
+  const faces = marks[0].x.slice(0, MOST_DIALS).map((first, i) => {
     const hands = marks.map(({ x, truth, tint }) =>
       tinted(tint, line("hand", [polar(x[i], 0.45), polar(x[i], 0.98)]), truth && circle("truth", polar(truth[i]), 10)),
     );
     const reading = marks.length === 1 && text("reading", [0, 0], `${((first / DEGREE + 360) % 360).toFixed(0)}°`);
     return figure("dial small", `angle ${i + 1} of ${length}`, ROUND, face(), ...ticks(), ...hands, reading);
   });
+  const labels = marks.map(({ label, tint }) => html("span", { class: `tint-${tint % 6}` }, label));
+  return marks[0].label ? [...faces, html("p", { class: "hands" }, ...labels)] : faces;
 }
 
 /** Points of two coordinates, to the same scale along both. @param {Mark[]} marks */

@@ -63,14 +63,17 @@ export function heatMap(values, rows, caption, limit = largest(values)) {
     image.data.set([...(value < 0 ? NEGATIVE : POSITIVE), 255 * Math.sqrt(Math.abs(value) / limit)], 4 * i);
   canvas.getContext("2d")?.putImageData(image, 0, 0);
   canvas.style.aspectRatio = String(Math.max(0.8, columns / rows));
-  canvas.addEventListener("pointermove", ({ offsetX, offsetY }) => {
+  // No tooltip, as a busy model's drawing is replaced before one would show. The new one gets a pointerover.
+  const title = html("span", {}, caption);
+  canvas.onpointermove = canvas.onpointerover = ({ offsetX, offsetY }) => {
     const [i, j] = [(offsetY / canvas.clientHeight) * rows, (offsetX / canvas.clientWidth) * columns].map(Math.floor);
-    canvas.title = `(${i + 1}, ${j + 1}): ${short(values[i * columns + j] ?? 0)}`;
-  });
+    title.textContent = `(${i + 1}, ${j + 1}): ${short(values[i * columns + j] ?? 0)}`;
+  };
+  canvas.onpointerleave = () => title.replaceChildren(caption);
   return html(
     "figure",
     { class: "heat-map" },
     canvas,
-    html("figcaption", {}, caption, html("br", {}), short(-limit), html("span", { class: "scale" }), short(limit)),
+    html("figcaption", {}, title, html("br", {}), short(-limit), html("span", { class: "scale" }), short(limit)),
   );
 }
