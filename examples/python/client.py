@@ -75,7 +75,12 @@ class Meridian:
         """Returns once the broker has them all."""
         errors = []
         for record in records:
-            self._producer.produce(SAMPLES, record, model, on_delivery=lambda error, _: errors.append(error))
+            while True:
+                try:
+                    self._producer.produce(SAMPLES, record, model, on_delivery=lambda error, _: errors.append(error))
+                    break
+                except BufferError:
+                    self._producer.flush()
         self._producer.flush()
         for error in filter(None, errors):
             raise KafkaException(error)
@@ -87,9 +92,14 @@ class Meridian:
     def estimate(self, model: str, **least: int) -> Estimate:
         """Waits for an estimate of the model whose fields have reached these values, such as n=100."""
         what = f"the estimate of {model}; does the job run, and does its dashboard show rejects?"
-        self._wait_until(
-            lambda: model in self.estimates and all(self.estimates[model][f] >= least[f] for f in least), what
-        )
+
+        def reached() -> bool:
+            latest = self.estimates.get(model)
+            if latest and latest["status"] == "too-large":
+                raise ValueError(latest["warning"])
+            return latest is not None and all(latest[field] >= least[field] for field in least)
+
+        self._wait_until(reached, what)
         return self.estimates[model]
 
     def _wait_until(self, done: Callable[[], bool], what: str) -> None:
