@@ -41,9 +41,10 @@
         <include>docs/**</include>
         <include>examples/**</include>
         <include>schemas/**</include>
+        <include>deploy/alerts.yaml</include>
       </includes>
       <excludes>
-        <exclude>**/target/**</exclude>
+        <exclude>examples/plugin/**</exclude>
         <exclude>**/meridian-data/**</exclude>
         <exclude>**/__pycache__/**</exclude>
       </excludes>
