@@ -18,14 +18,14 @@ import java.util.stream.Stream;
  * The user's jars. They get a class loader of their own, as they do on a cluster, because {@code java -cp} would drop
  * the flags in the manifest.
  */
-public final class Plugins {
+final class Plugins {
     private static final String VARIABLE = "MERIDIAN_PLUGINS";
     private static final String SERVICES = "META-INF/services/" + Plugin.class.getName();
 
     private Plugins() {}
 
     /** The entries of the variable, which is written as a class path. */
-    public static List<URL> classPath() {
+    private static List<URL> classPath() {
         return Stream.of(System.getenv().getOrDefault(VARIABLE, "").split(File.pathSeparator))
                 .filter(entry -> !entry.isEmpty())
                 .map(entry -> locate(Path.of(entry)))

@@ -3,5 +3,4 @@ package io.meridian.benchmarks.paper;
 /** How long the experiments with a falling step run, and how often. */
 record Effort(int iterations, int seeds) {
     static final Effort FULL = new Effort(100_000, 5);
-    static final Effort QUICK = new Effort(3_000, 2);
 }

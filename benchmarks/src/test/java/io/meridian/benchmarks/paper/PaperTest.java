@@ -8,9 +8,11 @@ import org.junit.jupiter.api.Test;
 
 /** The quick forms of the experiments, and the references that they rest on. */
 class PaperTest {
+    private static final Effort QUICK = new Effort(3_000, 2);
+
     @Test
     void everyVariantSolvesEveryProblem() {
-        assertThat(Convergence.run(Effort.QUICK).rows()).hasSize(3 * 16 + 4).allMatch(Row::holds);
+        assertThat(Convergence.run(QUICK).rows()).hasSize(3 * 16 + 4).allMatch(Row::holds);
     }
 
     @Test
@@ -20,12 +22,12 @@ class PaperTest {
 
     @Test
     void everyVariantEndsOnTheCycle() {
-        assertThat(Cycle.run(Effort.QUICK).rows()).hasSize(2 * 8).allMatch(Row::holds);
+        assertThat(Cycle.run(QUICK).rows()).hasSize(2 * 8).allMatch(Row::holds);
     }
 
     @Test
     void theIteratesShadowTheFlowEverMoreClosely() {
-        assertThat(Shadowing.run(Effort.QUICK).rows()).hasSize(2 * 8).allMatch(Row::holds);
+        assertThat(Shadowing.run(QUICK).rows()).hasSize(2 * 8).allMatch(Row::holds);
     }
 
     /** The longitude is the time, and the height u obeys u′ = (¼ − u²)(1 − u²), which separates. */

@@ -97,7 +97,7 @@ public enum Scenario {
         };
     }
 
-    /** The resource folder is a link to {@code examples/recipes}, so the jar carries those files. */
+    /** The build copies {@code examples/recipes} into the jar. */
     private Config recipe() throws IOException {
         Path copy = Files.createTempFile("meridian-", ".yaml");
         try (InputStream in = Scenario.class.getResourceAsStream("recipes/" + this + ".yaml")) {

@@ -3,12 +3,13 @@ package io.meridian.cli.local;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.meridian.cli.Plugins;
 import io.meridian.connectors.kafka.Causes;
 import io.meridian.job.Topology;
 import io.meridian.job.config.Config;
 import java.io.IOException;
+import java.net.URLClassLoader;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
@@ -56,7 +57,10 @@ final class EmbeddedFlink implements AutoCloseable {
         Topology.define(environment, config);
         job = environment.getStreamGraph();
         job.setJobId(Checkpoints.JOB);
-        job.setClasspath(Plugins.classPath());
+        // Flink's tasks see only the jars that the job names.
+        if (Thread.currentThread().getContextClassLoader() instanceof URLClassLoader plugins) {
+            job.setClasspath(List.of(plugins.getURLs()));
+        }
         cluster = new MiniCluster(new MiniClusterConfiguration.Builder()
                 .setConfiguration(options)
                 .setCommonBindAddress(HOST)

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.meridian.cli.files.Fit;
 import io.meridian.connectors.codec.SampleDecoder;
+import io.meridian.connectors.record.InputOptions;
 import io.meridian.connectors.record.Origin;
 import io.meridian.connectors.record.Reject;
 import io.meridian.job.config.Config;
@@ -62,9 +63,10 @@ class ScenarioTest {
         List<byte[]> estimates = new ArrayList<>();
         List<Reject> rejects = new ArrayList<>();
         Config config = scenario.config();
-        Feeder feeder = new Feeder(config.inputOptions(), rejects::add, (model, score) -> scores.add(score));
+        InputOptions input = ModelDefinition.inputOptions(config.input(), config.models(), false);
+        Feeder feeder = new Feeder(input, rejects::add, (model, score) -> scores.add(score));
         Fit fit = new Fit(new Learners(models).sized(), feeder, 20, estimates::add, rejects::add);
-        SampleDecoder decoder = new SampleDecoder(config.inputOptions());
+        SampleDecoder decoder = new SampleDecoder(input);
         Map<String, Sensor> sensors = scenario.sensors(seed);
         int rows = SECONDS * scenario.rowsPerSecond();
         for (int row = 0; row < rows; row++) {

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class KernelsTest {
-    private static final int[] LENGTHS = {1, 2, 3, 4, 5, 6, 7, 8, 9, 15, 16, 17, 31, 33, 50};
+    private static final int[] LENGTHS = {1, 2, 3, 4, 5, 6, 7, 8, 9, 15, 16, 17, 31, 32, 33, 41, 50, 64};
 
     static Stream<Kernels> kernels() {
         return Stream.of(Kernels.BEST, new EjmlKernels());

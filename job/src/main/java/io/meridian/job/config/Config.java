@@ -35,10 +35,6 @@ public record Config(
         }
     }
 
-    public InputOptions inputOptions() {
-        return ModelDefinition.inputOptions(input, models, false);
-    }
-
     public Config withBootstrapServers(String servers) {
         return new Config(kafka.withBootstrapServers(servers), flink, input, models);
     }
