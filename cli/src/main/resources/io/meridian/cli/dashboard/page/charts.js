@@ -66,7 +66,7 @@ function chart(id, logarithmic, lines, hint) {
     {
       width: 300,
       height: HEIGHT,
-      padding: [8, 22, 0, 0],
+      padding: [8, 28, 0, 0],
       scales: { x: scale, y: scale },
       axes: [axis(logarithmic, count, 24), axis(logarithmic, short, 52)],
       series: [{ label: "samples", value: reading(count) }, ...lines],

@@ -70,6 +70,7 @@ export function plotted({ x, trail, truth, label, tint }, project) {
     ),
     truth && circle("truth", project(truth), 5),
     circle(place[2] < 0 ? "mark behind" : "mark", place, 3.2),
-    text("label", [place[0] + 0.05, place[1] + 0.05], label),
+    // Towards the middle, where there is room.
+    text(place[0] > 0.4 ? "label left" : "label", [place[0] + (place[0] > 0.4 ? -0.05 : 0.05), place[1] + 0.05], label),
   );
 }
