@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.Writer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -32,6 +34,10 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class InputFiles {
     private static final Path STANDARD_INPUT = Path.of("-");
+
+    /** How a file of rejects or of scores begins. */
+    private static final Pattern EARLIER_OUTPUT =
+            Pattern.compile("\\{\"kind\":\".*\",\"reason\":|\\{\"model\":\".*\",\"n\":");
 
     @Parameters(
             arity = "1..*",
@@ -105,6 +111,12 @@ final class InputFiles {
     RejectLog openRejects() throws IOException {
         for (Path file : files) {
             if (!file.equals(STANDARD_INPUT)) {
+                if (!Files.exists(file)
+                        && file.toString().matches("\\w+,?")
+                        && !given(command, List.of("columns")).isEmpty()) {
+                    throw Failure.of(
+                            file + ": no such file; if it is a column, join the columns by commas without spaces");
+                }
                 file.getFileSystem().provider().checkAccess(file, AccessMode.READ);
                 if (Files.isDirectory(file)) {
                     throw Failure.usage(file + " is a folder; name the files in it");
@@ -133,7 +145,7 @@ final class InputFiles {
         }
     }
 
-    /** Refuses an output file that is one of the inputs. */
+    /** Refuses an output file that is one of the inputs, or was meant to be one, as in {@code --scores *.csv}. */
     void protectFrom(String option, @Nullable Path output) throws IOException {
         List<Path> inputs = new ArrayList<>(files);
         inputs.replaceAll(file -> file.equals(STANDARD_INPUT) ? Path.of("/dev/stdin") : file);
@@ -145,6 +157,21 @@ final class InputFiles {
                     && Files.isSameFile(output, input)) {
                 throw Failure.usage(option + " would overwrite the input " + output + "; name another file");
             }
+        }
+        if (output != null && holdsOtherData(output)) {
+            throw Failure.usage(option + " would overwrite " + output
+                    + ", which holds neither scores nor rejects; name a new file after " + option);
+        }
+    }
+
+    /** Names such as /dev/stderr stand for a stream that the shell has opened for writing. */
+    private static boolean holdsOtherData(Path file) throws IOException {
+        if (!Files.isRegularFile(file) || file.toString().matches("/dev/(std...|fd/\\d+)")) {
+            return false;
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            String start = new String(in.readNBytes(1 << 12), StandardCharsets.UTF_8);
+            return !start.isBlank() && !EARLIER_OUTPUT.matcher(start).lookingAt();
         }
     }
 
