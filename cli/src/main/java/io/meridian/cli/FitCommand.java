@@ -111,6 +111,9 @@ final class FitCommand implements Callable<Integer> {
         if (every != null && every < 1) {
             throw Failure.usage("--every must be at least 1, not " + every);
         }
+        if (String.valueOf(scoresFile).matches("true|false")) {
+            throw Failure.usage("--scores takes the file to write, as in --scores scores.jsonl; leave it out for none");
+        }
         Config config = configFile == null ? null : Config.load(configFile);
         Learners learners = new Learners(definitions(config).stream()
                 .map(model -> scoresFile == null ? model : model.with(Monitor.SCORES.name(), "true"))
@@ -128,7 +131,8 @@ final class FitCommand implements Callable<Integer> {
                 String cause = !rejects.isEmpty()
                         ? "every sample was rejected"
                         : fit.hasModels()
-                                ? "the input is too short for one window, or has no marker (see --label) for an epoch"
+                                ? "the input is too short for one window, has no marker (see --label) for an epoch, "
+                                        + "or has pauses longer than max-gap, which counts milliseconds unless it has a unit"
                                 : options.conditions().isEmpty()
                                         ? "the input holds no sample; check that it has rows below its header"
                                         : "no row passes the tests of where";
@@ -138,9 +142,9 @@ final class FitCommand implements Callable<Integer> {
             if (warming > 0) {
                 spec.commandLine()
                         .getErr()
-                        .println(
-                                warming
-                                        + " of the models ended still warming up, with no point: they need more samples, or for classify labels");
+                        .println(warming
+                                + " of the models ended still warming up, with no point: they need more samples"
+                                + (rejects.isEmpty() ? "" : " that are not rejected") + ", or for classify labels");
             }
         }
         return ExitCode.OK;

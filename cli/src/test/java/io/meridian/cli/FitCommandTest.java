@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.meridian.geometry.Catalog;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -81,7 +82,13 @@ class FitCommandTest {
                         .out())
                 .hasLineCount(2);
         assertThat(Call.of("fit --task mean --manifold spd --window 30", rows).err())
-                .contains("too short for one window");
+                .contains("too short for one window", "max-gap");
+    }
+
+    @Test
+    void aHeaderInAnotherEncodingIsNamedAsTheCause() throws IOException {
+        Path rows = Files.writeString(folder.resolve("a.csv"), "Gerät,a\np,1\n", StandardCharsets.ISO_8859_1);
+        assertThat(Call.of(MEAN + " --key Gerät", rows).err()).contains("the header is not UTF-8");
     }
 
     @Test
@@ -101,6 +108,7 @@ class FitCommandTest {
     @CsvSource(delimiter = '|', textBlock = """
             --columns c  | a,b/1,2   | 2 | no column is named 'c'
             --where a    | a,b/1,2   | 2 | write tests such as
+            --scores true| 1,2       | 2 | takes the file to write
             --every 0    | 1,2       | 2 | at least 1
             --step fast  | 1,2       | 2 | step
             --colums 1   | 1,2       | 2 | did you mean --columns?

@@ -92,7 +92,9 @@ record ColumnNames(String file, Header header) {
             found = matching(other -> normal(other).equals(normal(name)));
         }
         if (found.length == 0 || name.isBlank()) {
-            throw refuse("no column is named " + Text.quote(name));
+            boolean garbled = matching(other -> other.indexOf('\uFFFD') >= 0).length > 0;
+            throw refuse("no column is named " + Text.quote(name)
+                    + (garbled ? "; the header is not UTF-8, so save the file as UTF-8 or pick by position" : ""));
         }
         if (found.length > 1) {
             throw refuse("several columns are named " + Text.quote(name) + "; pick one by its position");

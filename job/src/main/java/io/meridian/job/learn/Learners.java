@@ -42,7 +42,7 @@ public final class Learners {
     /** The reason for a reject of the kind {@link #UNKNOWN}. */
     public String whyUnknown(String model) {
         String remedy = model.equals(Names.DEFAULT_MODEL)
-                ? "with the option key or the field model, give the samples a name"
+                ? "with the option key, the field model or send --model, give the samples a name"
                 : "use a name";
         return "no definition matches the name %s; %s that fits one of %s, or add a definition"
                 .formatted(
