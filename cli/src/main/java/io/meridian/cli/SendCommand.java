@@ -1,5 +1,6 @@
 package io.meridian.cli;
 
+import io.meridian.cli.client.NameCheck;
 import io.meridian.cli.client.Pacer;
 import io.meridian.cli.client.Sender;
 import io.meridian.cli.files.RejectLog;
@@ -8,6 +9,7 @@ import io.meridian.connectors.record.BadRecord;
 import io.meridian.connectors.record.Names;
 import io.meridian.job.config.Config;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -61,18 +63,22 @@ final class SendCommand implements Callable<Integer> {
         }
         Config config = connection.config();
         KafkaSettings kafka = connection.kafka(config);
+        PrintWriter err = spec.commandLine().getErr();
         long sent;
         try (RejectLog rejects = input.openRejects();
                 Sender sender = new Sender(kafka, model, rejects)) {
+            sender.onName(new NameCheck(config, warning -> Errors.print(err, warning)));
             try {
                 input.read(input.options(config), true, rate == null ? sender : new Pacer(rate, sender));
             } finally {
                 // Also after a failure: the user has to know what a second attempt would send twice.
                 sent = sender.flush();
-                spec.commandLine()
-                        .getErr()
-                        .println(
-                                "sent " + sent + " samples to " + kafka.topics().samples());
+                err.println("sent " + sent + " samples to " + kafka.topics().samples());
+            }
+            if (sent > 0 && !sender.usedDefault() && !model.equals(Names.DEFAULT_MODEL)) {
+                Errors.print(
+                        err,
+                        "--model had no effect: every sample has a name of its own, from the key or the field model");
             }
         }
         if (sent == 0) {

@@ -1,5 +1,6 @@
 package io.meridian.cli;
 
+import io.meridian.cli.client.NameCheck;
 import io.meridian.cli.client.Sender;
 import io.meridian.connectors.codec.JsonValues;
 import io.meridian.connectors.codec.SampleEncoder;
@@ -7,7 +8,9 @@ import io.meridian.connectors.record.BadRecord;
 import io.meridian.connectors.record.Command;
 import io.meridian.connectors.record.Names;
 import io.meridian.connectors.record.Text;
+import io.meridian.job.config.Config;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,17 +82,30 @@ final class TellCommand implements Callable<Integer> {
         if (orders.isEmpty()) {
             throw Failure.usage("name the models, as in: meridian tell " + verb.word() + " pump-7");
         }
-        try (Sender sender = new Sender(connection.kafka(connection.config()), Names.DEFAULT_MODEL, reject -> {})) {
+        PrintWriter err = spec.commandLine().getErr();
+        // The job would start a model of this very name. Dropping one does no harm, and removes one so started.
+        models.stream().filter(model -> model.contains("*")).findFirst().ifPresent(pattern -> {
+            String problem = "tell takes names, and " + Text.quote(pattern)
+                    + " is no pattern here; list the models, which 'meridian watch --once' shows";
+            if (verb != Command.Verb.DROP) {
+                throw Failure.usage(problem);
+            }
+            Errors.print(err, problem);
+        });
+        Config config = connection.config();
+        try (Sender sender = new Sender(connection.kafka(config), Names.DEFAULT_MODEL, reject -> {})) {
+            // A model can be dropped without a definition.
+            if (config != null && verb != Command.Verb.DROP) {
+                sender.onName(new NameCheck(config, warning -> Errors.print(err, warning)));
+            }
             orders.forEach((model, fields) -> sender.command(SampleEncoder.command(model, verb, fields)));
         }
-        spec.commandLine()
-                .getErr()
-                .println("sent " + verb.word() + " to " + orders.size() + (orders.size() == 1 ? " model" : " models"));
+        err.println("sent " + verb.word() + " to " + orders.size() + (orders.size() == 1 ? " model" : " models"));
         return ExitCode.OK;
     }
 
     /** For each model, the fields that go with the command. */
-    private Map<String, Map<String, @Nullable Object>> orders() throws IOException, BadRecord {
+    private Map<String, Map<String, @Nullable Object>> orders() throws IOException {
         if ((point == null ? 0 : 1) + (estimates == null ? 0 : 1) != (verb == Command.Verb.SET ? 1 : 0)) {
             throw Failure.usage("set takes either --point or --from, and the other commands neither");
         }
@@ -97,7 +113,7 @@ final class TellCommand implements Callable<Integer> {
         Map<String, Map<String, @Nullable Object>> orders = new LinkedHashMap<>(models.isEmpty() ? stored : Map.of());
         for (String model : models) {
             if (estimates == null) {
-                orders.put(model, point == null ? Map.of() : JsonValues.object("{\"point\":" + point + "}"));
+                orders.put(model, point == null ? Map.of() : parsePoint(point));
             } else if (stored.containsKey(model) || stored.size() == 1) {
                 // A file's only estimate, often that of the model 'default', may seed any model.
                 orders.put(
@@ -111,15 +127,33 @@ final class TellCommand implements Callable<Integer> {
         return orders;
     }
 
+    private static Map<String, @Nullable Object> parsePoint(String point) {
+        return parse(
+                "{\"point\":" + point + "}", "--point takes JSON, such as '[0, 0, 1]' with its brackets and quotes");
+    }
+
+    /** The decoder's own remedy for malformed JSON is meant for samples. */
+    private static Map<String, @Nullable Object> parse(String json, String ifMalformed) {
+        try {
+            return JsonValues.object(json);
+        } catch (BadRecord e) {
+            throw Failure.usage(e.kind().equals("malformed") ? ifMalformed : String.valueOf(e.getMessage()));
+        }
+    }
+
     /** The last estimate of each model. */
-    private static Map<String, Map<String, @Nullable Object>> read(Path file) throws IOException, BadRecord {
+    private static Map<String, Map<String, @Nullable Object>> read(Path file) throws IOException {
+        if (Files.isDirectory(file)) {
+            throw Failure.usage(file + " is a folder; give --from a file with the output of fit");
+        }
         byte[] bytes = file.toString().equals("-") ? System.in.readAllBytes() : Files.readAllBytes(file);
         Map<String, Map<String, @Nullable Object>> latest = new LinkedHashMap<>();
         for (String line : new String(bytes, StandardCharsets.UTF_8)
                 .lines()
                 .filter(text -> !text.isBlank())
                 .toList()) {
-            Map<String, @Nullable Object> estimate = JsonValues.object(line);
+            Map<String, @Nullable Object> estimate =
+                    parse(line, file + " has a line that is no estimate; give it the output of fit or watch --once");
             latest.put(
                     String.valueOf(estimate.getOrDefault("model", Names.DEFAULT_MODEL)), Map.of("estimate", estimate));
         }

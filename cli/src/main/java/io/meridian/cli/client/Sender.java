@@ -33,6 +33,8 @@ public final class Sender implements SampleSink, Closeable {
     private final String defaultModel;
     private final Consumer<Reject> rejects;
     private final Producer<byte[], byte[]> producer;
+    private Consumer<String> names = name -> {};
+    private boolean usedDefault;
 
     public Sender(KafkaSettings settings, String defaultModel, Consumer<Reject> rejects) throws IOException {
         this.settings = settings;
@@ -47,6 +49,16 @@ public final class Sender implements SampleSink, Closeable {
         } catch (KafkaException e) {
             throw Clients.failure(settings, e);
         }
+    }
+
+    /** Shows the listener the model's name of each record that is sent from now on. */
+    public void onName(Consumer<String> listener) {
+        names = listener;
+    }
+
+    /** Whether any record named no model of its own. */
+    public boolean usedDefault() {
+        return usedDefault;
     }
 
     @Override
@@ -64,7 +76,10 @@ public final class Sender implements SampleSink, Closeable {
         if (failed != null) {
             throw new UncheckedIOException(Clients.failure(settings, failed));
         }
-        String model = name.equals(Names.DEFAULT_MODEL) ? defaultModel : name;
+        boolean unnamed = name.equals(Names.DEFAULT_MODEL);
+        usedDefault |= unnamed;
+        String model = unnamed ? defaultModel : name;
+        names.accept(model);
         var record = new ProducerRecord<>(settings.topics().samples(), model.getBytes(UTF_8), value);
         try {
             var unused = producer.send(record, (metadata, error) -> settle(count, error));

@@ -36,6 +36,10 @@ public final class BadRecord extends Exception {
                 where + " holds " + Text.quote(number) + ", which overflows a double; keep numbers below 1.8e308");
     }
 
+    public String kind() {
+        return kind;
+    }
+
     public Reject toReject(@Nullable String model, String excerpt, Origin origin) {
         return new Reject(kind, String.valueOf(getMessage()), model, excerpt, origin);
     }
