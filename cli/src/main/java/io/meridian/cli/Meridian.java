@@ -2,6 +2,8 @@ package io.meridian.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.meridian.cli.demo.Scenario;
+import io.meridian.connectors.record.Command.Verb;
 import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine;
@@ -53,7 +55,8 @@ public final class Meridian {
         COMMANDS.forEach(command -> root.addSubcommand(new CommandLine(command)));
         Errors errors = new Errors();
         return root.setExpandAtFiles(false)
-                .setCaseInsensitiveEnumValuesAllowed(true)
+                .registerConverter(Scenario.class, new Word<>(Scenario.values()))
+                .registerConverter(Verb.class, new Word<>(Verb.values()))
                 .setParameterExceptionHandler(errors)
                 .setExecutionExceptionHandler(errors);
     }
