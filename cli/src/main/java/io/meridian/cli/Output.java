@@ -31,9 +31,14 @@ final class Output {
         }
     }
 
-    /** Draws over the last frame on a terminal. Wrapping is off meanwhile, to keep the line count. */
+    /**
+     * Draws over the last frame on a terminal. Wrapping is off meanwhile, to keep the line count. A line that is too long
+     * would then leave its last character in the last column, as a digit of another number. So each line ends with a mark
+     * and its erasure, which at the margin misses the mark and leaves it standing.
+     */
     void redraw(String frame) {
-        print((drawnLines == 0 ? "" : "\033[" + drawnLines + "F") + "\033[?7l\033[J" + frame + "\033[?7h");
+        String marked = frame.replace("\n", ">\b \n");
+        print((drawnLines == 0 ? "" : "\033[" + drawnLines + "F") + "\033[?7l\033[J" + marked + "\033[?7h");
         drawnLines = frame.lines().count();
     }
 }

@@ -43,7 +43,16 @@ final class WatchCommand implements Callable<Integer> {
         Output out = new Output(spec.commandLine().getOut());
         EstimateTable table = new EstimateTable();
         try (Watcher watcher = new Watcher(connection.kafka(connection.config()), new Glob(pattern))) {
-            show(watcher.latest(), table, out);
+            List<Watcher.Update> latest = watcher.latest();
+            if (latest.stream().allMatch(update -> update.estimate() == null)) {
+                Errors.print(
+                        spec.commandLine().getErr(),
+                        pattern.equals("*")
+                                ? "no model has an estimate yet; if samples were sent, the dashboard shows why they were rejected"
+                                : "no model matches " + Text.quote(pattern)
+                                        + " yet; a pattern fits the whole name, as 'cov-*' does");
+            }
+            show(latest, table, out);
             if (!once) {
                 follow(watcher, table, out);
             }

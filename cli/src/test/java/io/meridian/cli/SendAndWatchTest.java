@@ -17,6 +17,8 @@ import io.meridian.connectors.record.Reject;
 import io.meridian.connectors.record.SampleSink;
 import io.meridian.job.config.Glob;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -87,6 +89,10 @@ class SendAndWatchTest {
         publish("b-1", "{\"n\":4}");
         assertThat(Call.of("watch a-* --once --bootstrap-servers", kafka.servers()))
                 .isEqualTo(new Call(0, "{\"n\":2}\n", ""));
+        assertThat(Call.of("watch a --once --bootstrap-servers", kafka.servers())
+                        .err())
+                .contains("no model matches 'a'");
+
         try (Watcher watcher = new Watcher(kafka, new Glob("b-*"))) {
             assertThat(watcher.latest()).containsExactly(new Update("b-1", "{\"n\":4}"));
             publish("b-1", "{\"n\":5}");
@@ -107,6 +113,22 @@ class SendAndWatchTest {
                 .hasLineCount(3)
                 .contains("a\\u001b[2J%s", "12", "0.1235 2.000", "not an estimate")
                 .doesNotContain("\033");
+    }
+
+    @Test
+    void theTableSaysWhereTheReasonsForRejectsAre() {
+        EstimateTable table = new EstimateTable();
+        table.update(new Update("a", "{\"rejected\":0}"));
+        assertThat(table.frame()).doesNotContain("dashboard");
+        table.update(new Update("a", "{\"rejected\":2}"));
+        assertThat(table.frame()).contains("dashboard");
+    }
+
+    @Test
+    void aRedrawnLineNeverEndsInADigitThatTheMarginCouldMisplace() {
+        StringWriter screen = new StringWriter();
+        new Output(new PrintWriter(screen)).redraw("0.1 0.2\n");
+        assertThat(screen.toString()).contains("0.1 0.2>\b \n");
     }
 
     @Test

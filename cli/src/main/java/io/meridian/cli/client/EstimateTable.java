@@ -67,6 +67,12 @@ public final class EstimateTable {
         } else if (rows.size() > limit) {
             table.append("and " + (rows.size() - limit) + " more; give a pattern, or see all with --once\n");
         }
+        int rejected = FIELDS.indexOf("rejected");
+        if (rows.values().stream()
+                .anyMatch(row ->
+                        !row.get(rejected).isEmpty() && !row.get(rejected).equals("0"))) {
+            table.append("the dashboard and the rejects topic say why samples were rejected\n");
+        }
         return table.toString();
     }
 
