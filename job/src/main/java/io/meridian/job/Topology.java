@@ -3,6 +3,7 @@ package io.meridian.job;
 import io.meridian.connectors.kafka.KafkaSettings;
 import io.meridian.connectors.kafka.Sinks;
 import io.meridian.connectors.kafka.Sources;
+import io.meridian.connectors.record.Text;
 import io.meridian.job.config.BadConfig;
 import io.meridian.job.config.Config;
 import io.meridian.job.operator.Decoded;
@@ -19,6 +20,7 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.ExternalizedCheckpointRetention;
 import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
@@ -50,6 +52,12 @@ public final class Topology {
         config.flink().forEach(options::setString);
         if (!options.getString(ExecutionOptions.RUNTIME_MODE.key(), "").equalsIgnoreCase("STREAMING")) {
             throw new BadConfig("flink: only the STREAMING mode keeps samples in order; remove execution.runtime-mode");
+        }
+        // Flink takes any other word for a class, and fails only as the job starts.
+        String backend = options.get(StateBackendOptions.STATE_BACKEND);
+        if (!backend.matches("(?i)hashmap|rocksdb|forst|.*\\..*")) {
+            throw new BadConfig(
+                    "flink: state.backend.type cannot be " + Text.quote(backend) + "; use hashmap or rocksdb");
         }
         requireReadable(options);
         return options;

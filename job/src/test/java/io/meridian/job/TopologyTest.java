@@ -48,6 +48,7 @@ class TopologyTest {
         "execution.runtime-mode, batch",
         "execution.runtime-mode, stream",
         "parallelism.default, two",
+        "state.backend.type, rocks",
         "execution.checkpointing.interval, 5 sek"
     })
     void aValueThatFlinkOrTheJobCannotTakeIsNamed(String name, String value) {
