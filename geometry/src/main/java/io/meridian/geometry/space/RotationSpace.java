@@ -96,9 +96,11 @@ public final class RotationSpace {
         public void read(Numbers numbers, double[] q) {
             numbers.requireVector(3);
             double halfSquare = numbers.squaredNorm() / 4;
-            if (halfSquare > 1e12) {
+            // No sensor writes over two whole turns, but most do write degrees.
+            if (halfSquare > 4 * Math.PI * Math.PI) {
                 throw new BadSample(
-                        "too-large", "the rotation vector is over a million radians long; take whole turns off first");
+                        "too-large",
+                        "the rotation vector is over two turns long; send radians and not degrees, and take whole turns off");
             }
             double scale = Trigonometry.sinc(halfSquare) / 2;
             q[0] = Trigonometry.cos(halfSquare);
@@ -128,7 +130,7 @@ public final class RotationSpace {
                 throw unknownOrder();
             }
             if (numbers.length() == 3) {
-                throw numbers.wrongSize("a 3x3 matrix, or set as to rotvec");
+                throw numbers.wrongSize("a 3x3 matrix or a quaternion (not Euler angles), or set as to rotvec");
             }
             numbers.readMatrix(3, 3, r);
             FrameSpace.orthonormalize(polar, r);

@@ -89,6 +89,7 @@ class LayoutsTest {
             euclidean                     | [[1,2],[3,4]]                    | flat list
             torus                         | [1e17]                           | whole turns
             so3; as=xyzw                  | [0,0,0,0]                        | length 0
+            so3; as=rotvec                | [0,10,45]                        | not degrees
             so3                           | [1,0,0,0,1,0,0,0,-1]             | reflection
             so3                           | [1,0,0,0,1,0,0,0,1.02]           | orthonormal
             so3                           | [1,0,0,0,1,0,0,0,1] [1,0,0,0]    | wxyz
