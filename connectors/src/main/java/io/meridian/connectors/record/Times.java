@@ -7,32 +7,37 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.Pattern;
 
 /** Time stamps as epoch milliseconds. */
 public final class Times {
-    private static final DateTimeFormatter ISO = new DateTimeFormatterBuilder()
+    private static final DateTimeFormatter STAMP = new DateTimeFormatterBuilder()
             .parseCaseInsensitive()
-            .append(DateTimeFormatter.ISO_LOCAL_DATE)
+            .appendOptional(DateTimeFormatter.ISO_LOCAL_DATE)
+            .appendPattern("[uuuu/M/d][d.M.uuuu]")
             .optionalStart()
-            .appendPattern("['T'][ ]")
-            .append(DateTimeFormatter.ISO_LOCAL_TIME)
-            .appendPattern("[ ]['UTC']")
+            .appendPattern("['T'][ ]H:mm[:ss")
+            .appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true)
+            .appendPattern("][ ]['UTC']")
             .optionalStart()
             .parseLenient()
             .appendOffset("+HH", "Z")
             .toFormatter(Locale.ROOT)
             .withResolverStyle(ResolverStyle.STRICT);
 
+    private static final Pattern YEAR_LAST = Pattern.compile("\\d\\d?[/-]\\d\\d?[/-]\\d");
+
     private Times() {}
 
-    /** Reads ISO 8601, with a T or a space. A time without an offset is UTC. */
+    /** Reads ISO 8601, with a T or a space, and the dates 2027/1/31 and 31.1.2027. A time without an offset is UTC. */
     public static long parse(String text) throws BadRecord {
         try {
-            TemporalAccessor stamp = ISO.parse(text.replace(',', '.'));
+            TemporalAccessor stamp = STAMP.parse(text.replace(',', '.'));
             LocalTime time = Objects.requireNonNullElse(stamp.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
             ZoneOffset offset = Objects.requireNonNullElse(stamp.query(TemporalQueries.offset()), ZoneOffset.UTC);
             return LocalDate.from(stamp).atTime(time).toInstant(offset).toEpochMilli();
@@ -45,6 +50,9 @@ public final class Times {
         return new BadRecord(
                 "bad-time",
                 Text.quote(text)
-                        + " is not a time; write ISO 8601, such as 2027-01-31T12:00:00Z, or epoch milliseconds");
+                        + (YEAR_LAST.matcher(text).lookingAt()
+                                ? " may begin with the day or with the month"
+                                : " is not a time")
+                        + "; write ISO 8601, such as 2027-01-31T12:00:00Z, or epoch milliseconds");
     }
 }
