@@ -2,6 +2,7 @@ package io.meridian.cli;
 
 import io.meridian.cli.client.EstimateTable;
 import io.meridian.cli.client.Watcher;
+import io.meridian.connectors.kafka.KafkaSettings;
 import io.meridian.connectors.record.Text;
 import io.meridian.job.config.Glob;
 import java.io.IOException;
@@ -29,8 +30,11 @@ final class WatchCommand implements Callable<Integer> {
     @Parameters(arity = "0..1", paramLabel = "PATTERN", description = "Only models whose names match this glob.")
     String pattern = "*";
 
-    @Option(names = "--once", description = "Print each model's latest estimate, and exit.")
+    @Option(names = "--once", description = "Print what is there now, and exit.")
     boolean once;
+
+    @Option(names = "--rejects", description = "Print the rejects instead, all of them, as JSON lines.")
+    boolean rejects;
 
     @Mixin
     Connection connection;
@@ -38,33 +42,43 @@ final class WatchCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec;
 
+    private final EstimateTable table = new EstimateTable();
+
     @Override
     public Integer call() throws IOException {
         Output out = new Output(spec.commandLine().getOut());
-        EstimateTable table = new EstimateTable();
-        try (Watcher watcher = new Watcher(connection.kafka(connection.config()), new Glob(pattern))) {
-            List<Watcher.Update> latest = watcher.latest();
-            if (latest.stream().allMatch(update -> update.estimate() == null)) {
-                Errors.print(
-                        spec.commandLine().getErr(),
-                        pattern.equals("*")
-                                ? "no model has an estimate yet; if samples were sent, the dashboard shows why they were rejected"
-                                : "no model matches " + Text.quote(pattern)
-                                        + " yet; a pattern fits the whole name, as 'cov-*' does");
+        KafkaSettings kafka = connection.kafka(connection.config());
+        String topic = rejects ? kafka.topics().rejects() : kafka.topics().estimates();
+        try (Watcher watcher = new Watcher(kafka, topic, new Glob(pattern))) {
+            if (rejects) {
+                watcher.catchUp(reject -> show(List.of(reject), out));
+            } else {
+                showLatest(watcher.latest(), out);
             }
-            show(latest, table, out);
             if (!once) {
-                follow(watcher, table, out);
+                follow(watcher, out);
             }
         }
         return ExitCode.OK;
     }
 
+    private void showLatest(List<Watcher.Update> latest, Output out) {
+        if (latest.stream().allMatch(update -> update.value() == null)) {
+            Errors.print(
+                    spec.commandLine().getErr(),
+                    pattern.equals("*")
+                            ? "no model has an estimate yet; if samples were sent, --rejects shows why they were rejected"
+                            : "no model matches " + Text.quote(pattern)
+                                    + " yet; a pattern fits the whole name, as 'cov-*' does");
+        }
+        show(latest, out);
+    }
+
     /** Outlasts the broker, and says so once for each outage. */
-    private void follow(Watcher watcher, EstimateTable table, Output out) throws IOException {
+    private void follow(Watcher watcher, Output out) throws IOException {
         for (boolean away = false; ; ) {
             try {
-                show(watcher.next(), table, out);
+                show(watcher.next(), out);
                 away = false;
             } catch (Watcher.Silence e) {
                 if (!away) {
@@ -77,8 +91,8 @@ final class WatchCommand implements Callable<Integer> {
         }
     }
 
-    private void show(List<Watcher.Update> updates, EstimateTable table, Output out) {
-        if (Output.isTerminal()) {
+    private void show(List<Watcher.Update> updates, Output out) {
+        if (Output.isTerminal() && !rejects) {
             updates.forEach(table::update);
             if (once) {
                 out.print(table.whole());
@@ -88,8 +102,8 @@ final class WatchCommand implements Callable<Integer> {
             return;
         }
         for (Watcher.Update update : updates) {
-            if (update.estimate() != null) {
-                out.print(Text.printable(update.estimate()) + "\n");
+            if (update.value() != null) {
+                out.print(Text.printable(update.value()) + "\n");
             }
         }
     }

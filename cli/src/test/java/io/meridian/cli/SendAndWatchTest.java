@@ -93,7 +93,7 @@ class SendAndWatchTest {
                         .err())
                 .contains("no model matches 'a'");
 
-        try (Watcher watcher = new Watcher(kafka, new Glob("b-*"))) {
+        try (Watcher watcher = new Watcher(kafka, kafka.topics().estimates(), new Glob("b-*"))) {
             assertThat(watcher.latest()).containsExactly(new Update("b-1", "{\"n\":4}"));
             publish("b-1", "{\"n\":5}");
             List<Update> updates = watcher.next();
@@ -102,6 +102,20 @@ class SendAndWatchTest {
             }
             assertThat(updates).containsExactly(new Update("b-1", "{\"n\":5}"));
         }
+    }
+
+    @Test
+    void watchPrintsEveryRejectAsText() throws Exception {
+        publish(kafka.topics().rejects(), "r-1", "{\"kind\":\"a\"}");
+        publish(kafka.topics().rejects(), null, "{\"kind\":\"b\"}");
+        publish(kafka.topics().rejects(), "r-1", "{\"kind\":\"\u009b\"}");
+        assertThat(Call.of("watch --rejects --once --bootstrap-servers", kafka.servers())
+                        .out()
+                        .lines())
+                .containsExactly("{\"kind\":\"a\"}", "{\"kind\":\"b\"}", "{\"kind\":\"\\u009b\"}");
+        assertThat(Call.of("watch r-* --rejects --once --bootstrap-servers", kafka.servers())
+                        .out())
+                .hasLineCount(2);
     }
 
     @Test
@@ -119,9 +133,9 @@ class SendAndWatchTest {
     void theTableSaysWhereTheReasonsForRejectsAre() {
         EstimateTable table = new EstimateTable();
         table.update(new Update("a", "{\"rejected\":0}"));
-        assertThat(table.frame()).doesNotContain("dashboard");
+        assertThat(table.frame()).doesNotContain("--rejects");
         table.update(new Update("a", "{\"rejected\":2}"));
-        assertThat(table.frame()).contains("dashboard");
+        assertThat(table.frame()).contains("--rejects");
     }
 
     @Test
@@ -147,10 +161,14 @@ class SendAndWatchTest {
     }
 
     private static void publish(String model, String estimate) throws ExecutionException, InterruptedException {
+        publish(kafka.topics().estimates(), model, estimate);
+    }
+
+    private static void publish(String topic, String model, String value)
+            throws ExecutionException, InterruptedException {
         try (var producer =
                 new KafkaProducer<>(kafka.producerProperties(), new StringSerializer(), new StringSerializer())) {
-            producer.send(new ProducerRecord<>(kafka.topics().estimates(), model, estimate))
-                    .get();
+            producer.send(new ProducerRecord<>(topic, model, value)).get();
         }
     }
 

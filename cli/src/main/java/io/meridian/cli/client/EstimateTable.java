@@ -26,11 +26,11 @@ public final class EstimateTable {
     private final SortedMap<String, List<String>> rows = new TreeMap<>();
 
     public void update(Watcher.Update update) {
-        if (update.estimate() == null) {
+        if (update.value() == null) {
             rows.remove(update.model());
             return;
         }
-        Map<String, String> fields = fields(update.estimate());
+        Map<String, String> fields = fields(update.value());
         fields.put("model", update.model());
         rows.put(
                 update.model(),
@@ -71,7 +71,7 @@ public final class EstimateTable {
         if (rows.values().stream()
                 .anyMatch(row ->
                         !row.get(rejected).isEmpty() && !row.get(rejected).equals("0"))) {
-            table.append("the dashboard and the rejects topic say why samples were rejected\n");
+            table.append("watch --rejects says why samples were rejected\n");
         }
         return table.toString();
     }

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -17,10 +18,10 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the estimates of the models that match a glob. */
+/** Reads what a topic holds of the models that match a glob. */
 public final class Watcher implements AutoCloseable {
-    /** The estimate is JSON, or null if the model was removed from the topic. */
-    public record Update(String model, @Nullable String estimate) {}
+    /** The value is JSON, or null if the model was removed from the topic. A reject may name no model, and then has "". */
+    public record Update(String model, @Nullable String value) {}
 
     /** The broker has stopped answering. It may come back. */
     public static final class Silence extends IOException {
@@ -36,10 +37,10 @@ public final class Watcher implements AutoCloseable {
     private final List<TopicPartition> partitions;
     private final Consumer<String, String> consumer;
 
-    public Watcher(KafkaSettings settings, Glob models) throws IOException {
+    public Watcher(KafkaSettings settings, String topic, Glob models) throws IOException {
         this.settings = settings;
         this.models = models;
-        partitions = Clients.partitions(settings, settings.topics().estimates());
+        partitions = Clients.partitions(settings, topic);
         consumer = Clients.consumer(settings);
         consumer.assign(partitions);
     }
@@ -47,15 +48,20 @@ public final class Watcher implements AutoCloseable {
     /** Reads to the present end of the topic, and returns the last update of each model, by name. */
     public List<Update> latest() throws IOException {
         Map<String, Update> latest = new TreeMap<>();
+        catchUp(update -> latest.put(update.model(), update));
+        return List.copyOf(latest.values());
+    }
+
+    /** Reads to the present end of the topic. */
+    public void catchUp(java.util.function.Consumer<Update> updates) throws IOException {
         try {
             Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
             while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-                next().forEach(update -> latest.put(update.model(), update));
+                next().forEach(updates);
             }
         } catch (KafkaException e) {
             throw Clients.failure(settings, e);
         }
-        return List.copyOf(latest.values());
     }
 
     /** What arrives within a moment, which may be nothing. */
@@ -68,8 +74,9 @@ public final class Watcher implements AutoCloseable {
                 consumer.endOffsets(partitions, Clients.PATIENCE);
             }
             for (ConsumerRecord<String, String> record : records) {
-                if (record.key() != null && models.matches(record.key())) {
-                    updates.add(new Update(record.key(), record.value()));
+                String model = Objects.requireNonNullElse(record.key(), "");
+                if (models.matches(model)) {
+                    updates.add(new Update(model, record.value()));
                 }
             }
         } catch (TimeoutException e) {

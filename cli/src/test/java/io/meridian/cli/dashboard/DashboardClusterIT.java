@@ -103,7 +103,7 @@ class DashboardClusterIT {
     @Test
     void watchNoticesThatItsBrokerHasGone(@TempDir Path folder) throws IOException {
         try (Stage brief = new Stage(folder);
-                Watcher watcher = new Watcher(brief.kafka, new Glob("*"))) {
+                Watcher watcher = new Watcher(brief.kafka, brief.kafka.topics().estimates(), new Glob("*"))) {
             assertThat(watcher.latest()).isEmpty();
             assertThat(watcher.next()).isEmpty();
             brief.stopBroker();

@@ -132,10 +132,10 @@ class PluginIT {
         meridian(jar, "send", "--config", config, samples).exits(0);
         Instant deadline = Instant.now().plusSeconds(90);
         Map<String, JsonNode> latest = new HashMap<>();
-        try (Watcher watcher = new Watcher(kafka, new Glob("*"))) {
+        try (Watcher watcher = new Watcher(kafka, kafka.topics().estimates(), new Glob("*"))) {
             for (var updates = watcher.latest(); ; updates = watcher.next()) {
                 latest.putAll(
-                        estimates(updates.stream().map(Watcher.Update::estimate).collect(joining("\n"))));
+                        estimates(updates.stream().map(Watcher.Update::value).collect(joining("\n"))));
                 if (latest.values().stream()
                                 .mapToInt(each -> each.get("n").asInt())
                                 .sum()
