@@ -64,7 +64,10 @@ class Meridian:
                 "enable.partition.eof": True,
             }
         )
-        topic = self._consumer.list_topics(ESTIMATES, timeout=10).topics[ESTIMATES]
+        try:
+            topic = self._consumer.list_topics(ESTIMATES, timeout=10).topics[ESTIMATES]
+        except KafkaException:
+            raise ConnectionError(f"Kafka at {servers} does not answer; start `meridian run`") from None
         if topic.error:
             raise KafkaException(topic.error)
         self._consumer.assign([TopicPartition(ESTIMATES, partition) for partition in topic.partitions])

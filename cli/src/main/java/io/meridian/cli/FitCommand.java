@@ -155,6 +155,10 @@ final class FitCommand implements Callable<Integer> {
                 modelOptions().stream().map(option -> option.name()).toList();
         Map<String, String> flags = InputFiles.given(spec, names);
         if (config == null) {
+            if (!flags.containsKey("task")) {
+                throw Failure.usage(
+                        "say what to learn, as in --task pca --rank 2, or pass --config; 'meridian list' shows the tasks");
+            }
             return List.of(ModelDefinition.forAll(flags));
         }
         if (!flags.isEmpty()) {

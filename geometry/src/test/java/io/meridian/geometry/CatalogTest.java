@@ -19,6 +19,7 @@ class CatalogTest {
             task=maen                                                | task        | did you mean mean
             task=mean                                                | manifold    | needs manifold
             task=mean; manifold=shpere                               | manifold    | did you mean sphere
+            task=mean; manifold=so3; as=quaternion                   | as          | the choices are matrix, xyzw
             task=mean; manifold=sphere; dimm=3                       | dimm        | did you mean dim
             task=mean; manifold=sphere; dim=2.5                      | dim         | whole number
             task=mean; manifold=sphere; dim=1                        | dim         | at least 2

@@ -49,8 +49,9 @@ public record Option<T>(String name, String label, String help, Function<String,
     public static <C> C pick(String text, List<C> candidates, Function<C, String> naming) {
         List<String> names = candidates.stream().map(naming).toList();
         if (!names.contains(text)) {
-            throw new IllegalArgumentException(
-                    "did you mean " + Spelling.nearest(text, names) + "? The choices are " + String.join(", ", names));
+            String nearest = Spelling.nearest(text, names);
+            String guess = Spelling.resembles(text, nearest) ? "did you mean " + nearest + "? The" : "the";
+            throw new IllegalArgumentException(guess + " choices are " + String.join(", ", names));
         }
         return candidates.get(names.indexOf(text));
     }

@@ -16,6 +16,12 @@ public final class Spelling {
         return Collections.min(valid, Comparator.comparingInt(v -> editDistance(typed, v.toLowerCase(Locale.ROOT))));
     }
 
+    /** Whether a word is near enough to another to be a slip of the fingers. */
+    public static boolean resembles(String word, String valid) {
+        return 2 * editDistance(word.toLowerCase(Locale.ROOT), valid.toLowerCase(Locale.ROOT))
+                <= Math.max(word.length(), valid.length());
+    }
+
     private static int editDistance(String a, String b) {
         int[] row = IntStream.rangeClosed(0, b.length()).toArray();
         for (int i = 1; i <= a.length(); i++) {

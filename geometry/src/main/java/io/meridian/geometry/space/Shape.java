@@ -67,8 +67,10 @@ public record Shape(int length, int columns) {
     }
 
     public BadSample misfit(String expected) {
-        return new BadSample(
-                "wrong-size", "got " + length + (length == 1 ? " number" : " numbers") + "; send " + expected);
+        String found = columns > 0 && length > 0
+                ? "a " + length / columns + "x" + columns + " matrix"
+                : length + (length == 1 ? " number" : " numbers");
+        return new BadSample("wrong-size", "got " + found + " as one sample; send " + expected);
     }
 
     /** For a manifold of a fixed size: refuses a dim that is no way to count it. */
