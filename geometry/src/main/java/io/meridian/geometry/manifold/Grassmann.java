@@ -54,6 +54,13 @@ public final class Grassmann extends Frames implements Geodesic {
         return Vectors.norm(v);
     }
 
+    /** As Σθ² ≥ Σsin²θ = k − ‖XYᵀ‖². */
+    @Override
+    public boolean isSurelyBeyond(double[] x, double[] y, double r) {
+        Matrices.multTransB(x, y, k, d, k, small);
+        return k - Vectors.dot(small, small) > r * r + 1e-9;
+    }
+
     /** W − WYᵀ(I + XYᵀ)⁻¹(X + Y). It relies on a move not turning the basis within its span. */
     @Override
     public void transport(double[] from, double[] to, double[] along, double[] w) {
