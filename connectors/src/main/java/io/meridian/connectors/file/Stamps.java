@@ -33,7 +33,7 @@ final class Stamps {
         try {
             stamp = numbers.parse(row, cell);
         } catch (BadRecord e) {
-            throw Times.unreadable(row.text(cell));
+            return Times.parse(row.text(cell));
         }
         if (Double.isNaN(stamp)) {
             return Annotations.NO_TIME;

@@ -19,7 +19,7 @@ public final class Times {
     private static final DateTimeFormatter STAMP = new DateTimeFormatterBuilder()
             .parseCaseInsensitive()
             .appendOptional(DateTimeFormatter.ISO_LOCAL_DATE)
-            .appendPattern("[uuuu/M/d][d.M.uuuu]")
+            .appendPattern("[uuuu/M/d][d.M.uuuu][d MMM uuuu][d-MMM-uuuu]")
             .optionalStart()
             .appendPattern("['T'][ ]H:mm[:ss")
             .appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true)
@@ -34,7 +34,7 @@ public final class Times {
 
     private Times() {}
 
-    /** Reads ISO 8601, with a T or a space, and the dates 2027/1/31 and 31.1.2027. A time without an offset is UTC. */
+    /** Reads ISO 8601, with a T or a space, and the dates 2027/1/31, 31.1.2027 and 31 Jan 2027. A time without an offset is UTC. */
     public static long parse(String text) throws BadRecord {
         try {
             TemporalAccessor stamp = STAMP.parse(text.replace(',', '.'));

@@ -16,6 +16,7 @@ class TimesTest {
             2027-02-01 8:05              | 2027-02-01T08:05:00Z
             2027/2/1 08:05:07 UTC        | 2027-02-01T08:05:07Z
             01.02.2027 08:05:07          | 2027-02-01T08:05:07Z
+            01-Feb-2027 08:05            | 2027-02-01T08:05:00Z
             1.2.2027                     | 2027-02-01T00:00:00Z
             """)
     void readsWhatHasOneMeaning(String text, Instant meant) throws BadRecord {
