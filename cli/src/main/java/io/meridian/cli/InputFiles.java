@@ -35,9 +35,9 @@ import picocli.CommandLine.Spec;
 final class InputFiles {
     private static final Path STANDARD_INPUT = Path.of("-");
 
-    /** How a file of rejects or of scores begins. */
+    /** How a file of rejects or of scores begins. An estimate has more fields between its name and n. */
     private static final Pattern EARLIER_OUTPUT =
-            Pattern.compile("\\{\"kind\":\".*\",\"reason\":|\\{\"model\":\".*\",\"n\":");
+            Pattern.compile("\\{\"kind\":\".*\",\"reason\":|\\{\"model\":\"(?:[^\"\\\\]|\\\\.)*+\",\"n\":");
 
     @Parameters(
             arity = "1..*",

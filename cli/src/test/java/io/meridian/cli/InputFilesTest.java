@@ -20,7 +20,9 @@ class InputFilesTest {
     @ValueSource(strings = {"--scores", "--rejects"})
     void anOutputReplacesEarlierOutputButNoData(String option) throws IOException {
         Path input = Files.writeString(folder.resolve("b.csv"), "a,b\n1,2\n3,x\n");
-        for (String data : new String[] {"1,2\n", "{\"model\":\"p\",\"x\":[1,2]}\n"}) {
+        for (String data : new String[] {
+            "1,2\n", "{\"model\":\"p\",\"x\":[1,2]}\n", "{\"model\":\"p\",\"task\":\"mean\",\"n\":1}\n"
+        }) {
             Path meantAsInput = Files.writeString(folder.resolve("a"), data);
             Call call = Call.of(MEAN + option, meantAsInput, input);
             assertThat(call.exitCode()).isEqualTo(2);
