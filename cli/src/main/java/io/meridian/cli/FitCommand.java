@@ -79,7 +79,7 @@ final class FitCommand implements Callable<Integer> {
                     names(catalog.manifolds()),
                     "method",
                     names(catalog.methods()));
-            for (var option : modelOptions()) {
+            for (var option : modelOptions(catalog)) {
                 command.addOption(OptionSpec.builder("--" + option.name())
                         // The completion script keeps each list of candidates under its label.
                         .paramLabel(
@@ -100,8 +100,8 @@ final class FitCommand implements Callable<Integer> {
     }
 
     /** All but {@code scores}, whose flag names a file. */
-    private static List<io.meridian.geometry.option.Option<?>> modelOptions() {
-        return Catalog.load().options().stream()
+    private static List<io.meridian.geometry.option.Option<?>> modelOptions(Catalog catalog) {
+        return catalog.options().stream()
                 .filter(option -> !option.equals(Monitor.SCORES))
                 .toList();
     }
@@ -151,8 +151,9 @@ final class FitCommand implements Callable<Integer> {
     }
 
     private List<ModelDefinition> definitions(@Nullable Config config) {
-        List<String> names =
-                modelOptions().stream().map(option -> option.name()).toList();
+        List<String> names = modelOptions(Catalog.load()).stream()
+                .map(option -> option.name())
+                .toList();
         Map<String, String> flags = InputFiles.given(spec, names);
         if (config == null) {
             if (!flags.containsKey("task")) {

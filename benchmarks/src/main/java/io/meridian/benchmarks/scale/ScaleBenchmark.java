@@ -144,10 +144,7 @@ public final class ScaleBenchmark {
         double[] values = new double[SAMPLES_PER_RECORD * DIM];
         for (int sample = 0; sample < SAMPLES_PER_RECORD; sample++) {
             double[] x = random.doubles(DIM, 1, 2).toArray();
-            double norm = Vectors.norm(x);
-            for (int i = 0; i < DIM; i++) {
-                values[sample * DIM + i] = x[i] / norm;
-            }
+            Vectors.scale(1 / Vectors.norm(x), x, values, sample * DIM);
         }
         return SampleEncoder.encode(
                 new Batch("", SAMPLES_PER_RECORD, Batch.FLAT, values, Annotations.NONE, Origin.file("", 0)));

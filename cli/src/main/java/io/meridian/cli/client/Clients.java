@@ -65,7 +65,7 @@ public final class Clients {
                 : ": " + Causes.root(e)
                         + (e instanceof AuthorizationException
                                 ? "; have that right granted, or use other credentials in kafka.properties"
-                                : "; check the bootstrap servers, each HOST:PORT, and kafka.properties");
+                                : "; " + KafkaSettings.REMEDY);
         return new IOException(settings + problem, e);
     }
 }

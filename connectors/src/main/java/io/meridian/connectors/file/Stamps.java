@@ -25,6 +25,7 @@ final class Stamps {
 
     /** Epoch milliseconds, or {@link Annotations#NO_TIME} if the cell is missing. */
     long parse(Row row, int cell) throws BadRecord, BadColumns {
+        // ISO 8601 is the usual case, and is spared the failed attempt at a number that other dates go through.
         boolean date = row.length(cell) > 4 && row.chars()[row.start(cell) + 4] == '-';
         if (date && !Numbers.isNumber(row.text(cell))) {
             return Times.parse(row.text(cell));

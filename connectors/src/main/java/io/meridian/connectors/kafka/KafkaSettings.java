@@ -25,6 +25,9 @@ public record KafkaSettings(
 
     public static final int LOCAL_PORT = 9092;
 
+    /** The remedy for a client that fails for no better known cause. */
+    public static final String REMEDY = "check the bootstrap servers, each HOST:PORT, and kafka.properties";
+
     /** Room for the largest estimate, four lists of 262,144 numbers, as JSON. Kafka's own limit is 1 MiB. */
     public static final int MAX_RECORD_BYTES = 32 << 20;
 

@@ -163,7 +163,6 @@ public final class TopicAdmin implements AutoCloseable {
     private IOException failure(Exception e) {
         String cause =
                 ExceptionUtils.findThrowable(e, TimeoutException.class).isPresent() ? "no answer" : Causes.root(e);
-        return new IOException(
-                settings + ": " + cause + "; check the bootstrap servers, each HOST:PORT, and kafka.properties", e);
+        return new IOException(settings + ": " + cause + "; " + KafkaSettings.REMEDY, e);
     }
 }
