@@ -32,6 +32,13 @@ public final class Progress implements AutoCloseable {
                 advance(Math.max(count, 0));
                 return count;
             }
+
+            @Override
+            public long skip(long bytes) throws IOException {
+                long count = in.skip(bytes);
+                advance(count);
+                return count;
+            }
         };
     }
 
@@ -42,7 +49,7 @@ public final class Progress implements AutoCloseable {
         }
     }
 
-    private void advance(int bytes) {
+    private void advance(long bytes) {
         long now = System.nanoTime();
         if (now - drawn >= INTERVAL_NANOS) {
             drawn = now;

@@ -27,7 +27,7 @@ final class FortranOrder extends InputStream {
 
     /** Takes the array off the stream. The first row ends in the last column, so all of it goes to a temporary file. */
     static InputStream rows(String file, NpyHeader header, InputStream in) throws IOException {
-        long bytes = (long) ((double) header.count() * header.sampleBytes());
+        long bytes = header.arrayBytes();
         FileChannel columns = Source.spool(in, bytes);
         if (columns.size() < bytes) {
             columns.close();

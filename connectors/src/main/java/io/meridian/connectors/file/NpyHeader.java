@@ -16,11 +16,15 @@ import java.util.regex.Pattern;
 /**
  * The header of a NumPy array, in format 1, 2 or 3. The first axis counts the samples.
  *
+ * @param length of the header itself, in bytes
  * @param axes the lengths of the other axes
  * @param fortran whether the numbers are stored column by column
  */
-record NpyHeader(NpyType type, long count, List<Integer> axes, int width, boolean fortran) {
+record NpyHeader(int length, NpyType type, long count, List<Integer> axes, int width, boolean fortran) {
     static final byte[] MAGIC = "\u0093NUMPY".getBytes(ISO_8859_1);
+
+    /** The magic string, and two bytes of version. */
+    private static final int START_BYTES = MAGIC.length + 2;
 
     private static final int MAX_LENGTH = 1 << 16;
     private static final Pattern TYPE = Pattern.compile("'descr': *'([<>|])(f[48]|[iu][1248]|b1)'");
@@ -28,7 +32,8 @@ record NpyHeader(NpyType type, long count, List<Integer> axes, int width, boolea
     private static final Pattern SHAPE = Pattern.compile("'shape': *\\(((?:\\d{1,18}+L?,? *){0,32})\\)");
 
     static NpyHeader read(String file, InputStream in) throws IOException {
-        String text = text(file, in);
+        int fieldBytes = version(file, in) == 1 ? Short.BYTES : Integer.BYTES;
+        String text = text(file, in, fieldBytes);
         Matcher type = TYPE.matcher(text);
         Matcher order = ORDER.matcher(text);
         Matcher shape = SHAPE.matcher(text);
@@ -49,18 +54,24 @@ record NpyHeader(NpyType type, long count, List<Integer> axes, int width, boolea
                 && Arrays.stream(axes).filter(n -> n > 1).count() > 1;
         ByteOrder byteOrder = type.group(1).equals("<") ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
         String code = type.group(2);
-        return of(file, new NpyType(byteOrder, code.charAt(0), code.charAt(1) - '0'), axes, fortran);
+        int length = START_BYTES + fieldBytes + text.length();
+        return of(file, length, new NpyType(byteOrder, code.charAt(0), code.charAt(1) - '0'), axes, fortran);
     }
 
     int sampleBytes() {
         return width * type.size();
     }
 
+    /** At most the largest long, whatever the header claims. */
+    long arrayBytes() {
+        return (long) ((double) count * sampleBytes());
+    }
+
     int[] nesting() {
         return axes.size() < 2 ? Batch.FLAT : Batch.matrix(axes.get(0), width / axes.get(0));
     }
 
-    private static NpyHeader of(String file, NpyType type, long[] axes, boolean fortran) throws BadFile {
+    private static NpyHeader of(String file, int length, NpyType type, long[] axes, boolean fortran) throws BadFile {
         double width = Arrays.stream(axes).skip(1).asDoubleStream().reduce(1, (a, b) -> a * b);
         if (axes.length == 0 || !(width >= 1 && width * type.size() <= Limits.RECORD_BYTES)) {
             throw new BadFile(
@@ -70,18 +81,25 @@ record NpyHeader(NpyType type, long count, List<Integer> axes, int width, boolea
         }
         List<Integer> others =
                 Arrays.stream(axes).skip(1).mapToObj(n -> (int) n).toList();
-        return new NpyHeader(type, axes[0], others, (int) width, fortran);
+        return new NpyHeader(length, type, axes[0], others, (int) width, fortran);
     }
 
-    private static String text(String file, InputStream in) throws IOException {
-        byte[] start = in.readNBytes(MAGIC.length + 2);
-        if (start.length < MAGIC.length + 2 || !Arrays.equals(start, 0, MAGIC.length, MAGIC, 0, MAGIC.length)) {
+    private static int version(String file, InputStream in) throws IOException {
+        byte[] start = in.readNBytes(START_BYTES);
+        if (start.length < START_BYTES || !Arrays.equals(start, 0, MAGIC.length, MAGIC, 0, MAGIC.length)) {
             throw damaged(file);
         }
         int version = start[MAGIC.length];
-        byte[] field = Arrays.copyOf(in.readNBytes(version == 1 ? 2 : 4), 4);
+        if (version < 1 || version > 3) {
+            throw damaged(file);
+        }
+        return version;
+    }
+
+    private static String text(String file, InputStream in, int fieldBytes) throws IOException {
+        byte[] field = Arrays.copyOf(in.readNBytes(fieldBytes), Integer.BYTES);
         int length = ByteBuffer.wrap(field).order(ByteOrder.LITTLE_ENDIAN).getInt();
-        if (version < 1 || version > 3 || length < 0 || length > MAX_LENGTH) {
+        if (length < 0 || length > MAX_LENGTH) {
             throw damaged(file);
         }
         byte[] text = new byte[length];

@@ -12,8 +12,8 @@ import java.nio.ByteOrder;
  */
 record NpyType(ByteOrder order, char kind, int size) {
     /** Fills the array from the start of the bytes. */
-    void read(byte[] bytes, double[] values) {
-        ByteBuffer packed = ByteBuffer.wrap(bytes).order(order);
+    void read(ByteBuffer bytes, double[] values) {
+        ByteBuffer packed = bytes.order(order);
         if (kind == 'f') {
             PackedFloats.read(packed, size, values);
             return;

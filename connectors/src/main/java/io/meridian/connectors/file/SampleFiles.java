@@ -45,7 +45,7 @@ public final class SampleFiles {
                     throw new BadColumns(
                             file, "the column options are for tables and JSON only; leave them out for this file");
                 }
-                NpyReader.read(file, in, options.missing(), options.routing(sink));
+                NpyReader.read(source, in, options.missing(), options.routing(sink));
             }
         }
     }

@@ -34,16 +34,21 @@ record Source(String name, @Nullable Path stored) {
         return stored == null ? InputStream.nullInputStream() : unpack(Files.newInputStream(stored));
     }
 
-    /** Random access to all of the unpacked stream: the file itself where that is not gzipped. */
-    FileChannel seekable(InputStream in) throws IOException {
-        if (stored != null) {
-            try (InputStream start = new BufferedInputStream(Files.newInputStream(stored))) {
-                if (!FileFormat.startsWith(start, GZIP)) {
-                    return FileChannel.open(stored);
-                }
-            }
+    /** The file, if it holds the unpacked bytes as they are. */
+    @Nullable
+    Path plainFile() throws IOException {
+        if (stored == null) {
+            return null;
         }
-        return spool(in, Long.MAX_VALUE);
+        try (InputStream start = new BufferedInputStream(Files.newInputStream(stored))) {
+            return FileFormat.startsWith(start, GZIP) ? null : stored;
+        }
+    }
+
+    /** Random access to all of the unpacked stream. */
+    FileChannel seekable(InputStream in) throws IOException {
+        Path plain = plainFile();
+        return plain == null ? spool(in, Long.MAX_VALUE) : FileChannel.open(plain);
     }
 
     /** Copies at most so many bytes to a temporary file, which goes when the channel is closed. */

@@ -12,18 +12,22 @@ import io.meridian.connectors.record.Limits;
 import io.meridian.connectors.record.Origin;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -60,6 +64,28 @@ class SampleFilesTest {
         both.write(npy(1, "<f8", "True", "2,", 2));
         both.write(npy(1, "<f4", "False", "1, 2", 2));
         assertThat(read(both.toByteArray()).points()).containsExactly(List.of(0.0), List.of(1.0), List.of(0.0, 1.0));
+    }
+
+    @Test
+    void readsLargeArraysOnDiskAmongOthersUpToWhereTheFileIsCut(@TempDir Path folder) throws IOException {
+        int width = 7001;
+        ByteArrayOutputStream all = new ByteArrayOutputStream();
+        all.write(npy(2, "<i4", "True", "2, 2", 4));
+        all.write(npy(1, "<f8", "False", "310, " + width, 310 * width));
+        all.write(npy(3, ">f4", "False", "1, 3", 3));
+        all.write(npy(1, ">f4", "False", "60, " + width, 50 * width + 1));
+        Path file = Files.write(folder.resolve("arrays.npy"), all.toByteArray());
+        Collected found = new Collected();
+        try (InputStream in = new FileInputStream(file.toFile())) {
+            assertThatThrownBy(() -> SampleFiles.read(file, in, InputOptions.NONE, found))
+                    .isInstanceOf(BadFile.class)
+                    .hasMessageContaining("after 50 of its 60 samples");
+        }
+        for (int row = 0; row < 310; row++) {
+            assertThat(found.samples.get(2 + row).x().get(width - 1)).isEqualTo((row + 1.0) * width - 1);
+        }
+        assertThat(found.samples.get(312).x()).containsExactly(0.0, 1.0, 2.0);
+        assertThat(found.samples.get(314).x().get(0)).isEqualTo(width);
     }
 
     @ParameterizedTest
