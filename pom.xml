@@ -15,6 +15,7 @@
     <module>geometry</module>
     <module>connectors</module>
     <module>job</module>
+    <module>sql</module>
     <module>cli</module>
     <module>benchmarks</module>
     <module>examples/plugin</module>

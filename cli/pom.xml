@@ -196,6 +196,15 @@
           <name>!jars-only</name>
         </property>
       </activation>
+      <dependencies>
+        <!-- Only so that its jar is built before the package. -->
+        <dependency>
+          <groupId>io.meridian</groupId>
+          <artifactId>meridian-sql</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>

@@ -23,6 +23,11 @@
       <fileMode>0644</fileMode>
     </file>
     <file>
+      <source>../sql/target/meridian-sql.jar</source>
+      <outputDirectory>lib</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <source>target/meridian.bash</source>
       <outputDirectory>completion</outputDirectory>
       <fileMode>0644</fileMode>
