@@ -99,7 +99,7 @@ public class Numbers {
     }
 
     private double read(double[] out) {
-        System.arraycopy(values, offset, out, 0, length);
+        Vectors.copy(values, offset, length, out);
         return squaredNorm();
     }
 

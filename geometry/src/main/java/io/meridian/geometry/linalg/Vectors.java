@@ -9,6 +9,9 @@ public final class Vectors {
     /** Below this length SIMD, with its overlapping ends and sums across lanes, costs more than it saves. */
     private static final int SHORT = 16;
 
+    /** Vectors in space are the commonest, and setting up a compiled loop takes longer than their arithmetic. */
+    private static final int SPATIAL = 3;
+
     private Vectors() {}
 
     public static double dot(double[] a, double[] b) {
@@ -20,6 +23,9 @@ public final class Vectors {
     }
 
     static double plainDot(double[] a, int aFrom, double[] b, int bFrom, int length) {
+        if (length == SPATIAL) {
+            return a[aFrom] * b[bFrom] + a[aFrom + 1] * b[bFrom + 1] + a[aFrom + 2] * b[bFrom + 2];
+        }
         double sum = 0;
         for (int i = 0; i < length; i++) {
             sum += a[aFrom + i] * b[bFrom + i];
@@ -88,6 +94,12 @@ public final class Vectors {
     }
 
     static void plainCombine(double a, double[] x, double b, double[] y, double[] out, int from, int length) {
+        if (length == SPATIAL) {
+            out[from] = a * x[0] + b * y[0];
+            out[from + 1] = a * x[1] + b * y[1];
+            out[from + 2] = a * x[2] + b * y[2];
+            return;
+        }
         for (int i = 0; i < length; i++) {
             out[from + i] = a * x[i] + b * y[i];
         }
@@ -140,6 +152,17 @@ public final class Vectors {
 
     public static void normalize(double[] x) {
         scale(1 / norm(x), x);
+    }
+
+    /** Copies so many numbers from an index of x on to the start of {@code out}. */
+    public static void copy(double[] x, int from, int length, double[] out) {
+        if (length == SPATIAL) {
+            out[0] = x[from];
+            out[1] = x[from + 1];
+            out[2] = x[from + 2];
+        } else {
+            System.arraycopy(x, from, out, 0, length);
+        }
     }
 
     /** Fills {@code out} from the start of x. */
