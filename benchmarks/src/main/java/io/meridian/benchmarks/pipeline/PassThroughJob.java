@@ -28,6 +28,7 @@ final class PassThroughJob {
     static void define(StreamExecutionEnvironment environment, Config config, long samplesPerModel) {
         KafkaSettings kafka = config.kafka();
         Topology.samples(environment, config)
+                .keyBy(Decoded::model, Types.STRING)
                 .process(new Count(samplesPerModel), Sinks.MESSAGE)
                 .name(RecordCountReporter.OPERATOR)
                 .uid("count")

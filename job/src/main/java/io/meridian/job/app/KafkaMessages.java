@@ -9,6 +9,7 @@ import io.meridian.job.flink.Emitter;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -31,7 +32,7 @@ public final class KafkaMessages implements Emitter<Tuple2<String, byte[]>> {
     }
 
     @Override
-    public Outputs open(Output<StreamRecord<Tuple2<String, byte[]>>> output) {
+    public Outputs open(Output<StreamRecord<Tuple2<String, byte[]>>> output, LongSupplier eventTime) {
         return new JsonOutputs(
                 ModelDefinition.inputOptions(input, definitions, false)::columnNames,
                 (model, estimate) -> output.collect(message(model, estimate)),

@@ -9,13 +9,12 @@ import io.meridian.job.config.BadConfig;
 import io.meridian.job.config.Config;
 import io.meridian.job.config.ModelDefinition;
 import io.meridian.job.engine.Decoded;
-import io.meridian.job.flink.LearnOperator;
-import io.meridian.job.flink.StateOptions;
+import io.meridian.job.flink.LearnStage;
+import io.meridian.job.flink.TimeSource;
 import java.time.Duration;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
@@ -24,7 +23,6 @@ import org.apache.flink.configuration.ExternalizedCheckpointRetention;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -84,13 +82,14 @@ public final class Topology {
     public static void define(StreamExecutionEnvironment environment, Config config, EstimatesGuard guard) {
         KafkaSettings kafka = config.withTopicsInUse().kafka();
         StateBackends.choose(environment);
-        // From the environment, which also has the cluster's options and those of flink run -D.
-        StateOptions state = StateOptions.of(environment.getConfiguration().toMap());
-        LearnOperator<Tuple2<String, byte[]>> learn =
-                new LearnOperator<>(config.models(), JsonValues::estimate, new KafkaMessages(config), state);
-        SingleOutputStreamOperator<Tuple2<String, byte[]>> estimates = samples(environment, config)
-                .transform("learn", Sinks.MESSAGE, learn)
-                .uid("learn");
+        LearnStage<Tuple2<String, byte[]>> learn = new LearnStage<>(
+                config.models(),
+                JsonValues::estimate,
+                new KafkaMessages(config),
+                Sinks.MESSAGE,
+                TimeSource.KAFKA_WATERMARKS);
+        SingleOutputStreamOperator<Tuple2<String, byte[]>> estimates =
+                learn.attach("learn", samples(environment, config));
         publish(
                 estimates.map(guard, Sinks.MESSAGE).name("guard").uid("guard"),
                 "estimates",
@@ -126,16 +125,15 @@ public final class Topology {
         }
     }
 
-    /** The samples topic, decoded and keyed by model. */
-    public static KeyedStream<Decoded, String> samples(StreamExecutionEnvironment environment, Config config) {
+    /** The samples topic, decoded. */
+    public static DataStream<Decoded> samples(StreamExecutionEnvironment environment, Config config) {
         boolean ordered = config.models().stream().anyMatch(ModelDefinition::ordersByTime);
         return environment
                 .fromSource(
                         Sources.samples(config.kafka(), config.gapPass(), ordered, new Decoder(config)),
                         WatermarkStrategy.noWatermarks(),
                         "samples")
-                .uid("samples")
-                .keyBy(Decoded::model, Types.STRING);
+                .uid("samples");
     }
 
     private static void publish(

@@ -2,6 +2,7 @@ package io.meridian.job.flink;
 
 import io.meridian.job.engine.Outputs;
 import java.io.Serializable;
+import java.util.function.LongSupplier;
 import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
@@ -12,6 +13,18 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
  */
 @FunctionalInterface
 public interface Emitter<T> extends Serializable {
-    /** Called once on each subtask. */
-    Outputs open(Output<StreamRecord<T>> output);
+    /** The time stamp of a Flink record that has none. */
+    long NO_TIMESTAMP = Long.MIN_VALUE;
+
+    /**
+     * Called once on each subtask.
+     *
+     * @param eventTime gives the time stamp for the result at hand, or {@link #NO_TIMESTAMP}
+     */
+    Outputs open(Output<StreamRecord<T>> output, LongSupplier eventTime);
+
+    /** If not, no estimate is computed for it. */
+    default boolean wantsEstimates() {
+        return true;
+    }
 }

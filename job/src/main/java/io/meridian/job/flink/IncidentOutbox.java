@@ -32,9 +32,12 @@ final class IncidentOutbox {
     private final ValueState<byte[]> state;
     private final KeyContext keys;
     private final Outputs outputs;
+    private final boolean checkpointed;
     private long nextCheckpoint;
 
-    IncidentOutbox(ValueState<byte[]> state, KeyContext keys, Outputs outputs) {
+    /** A job without checkpoints has none to wait for. */
+    IncidentOutbox(ValueState<byte[]> state, KeyContext keys, Outputs outputs, boolean checkpointed) {
+        this.checkpointed = checkpointed;
         this.state = state;
         this.keys = keys;
         this.outputs = outputs;
@@ -45,7 +48,7 @@ final class IncidentOutbox {
     }
 
     void add(String model, ReportedIncident incident) {
-        boolean opensSilence = incident.isOpen() && incident.kind() == Incident.Kind.SILENT;
+        boolean opensSilence = checkpointed && incident.isOpen() && incident.kind() == Incident.Kind.SILENT;
         if (opensSilence || byModel.containsKey(model)) {
             hold(model, incident, opensSilence ? nextCheckpoint : NO_CHECKPOINT);
         } else {

@@ -12,9 +12,13 @@ import io.meridian.job.engine.StoredModel;
 import io.meridian.job.operator.StoredModelSerializer;
 import java.util.List;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.runtime.execution.Environment;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.runtime.jobgraph.JobType;
 import org.apache.flink.runtime.state.KeyedStateBackend;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.runtime.state.VoidNamespace;
@@ -36,15 +40,19 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
         implements OneInputStreamOperator<Decoded, T>, Triggerable<String, VoidNamespace> {
     private static final long serialVersionUID = 1;
 
+    private static final long TICK_MILLIS = 500;
+
     private final List<ModelDefinition> definitions;
     private final EstimateParser parser;
     private final Emitter<T> emitter;
     private final StateOptions options;
+    private final TimeSource timeSource;
 
     private transient Engine<CachedModel> engine;
     private transient ModelCache cache;
     private transient Publisher publisher;
     private transient RunningTime runningTime;
+    private transient EventTime eventTime;
     private transient Expiry expiry;
     private transient Releases releases;
     private transient Silences silences;
@@ -53,30 +61,35 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
     private transient Counter expired;
 
     public LearnOperator(
-            List<ModelDefinition> definitions, EstimateParser parser, Emitter<T> emitter, StateOptions options) {
+            List<ModelDefinition> definitions,
+            EstimateParser parser,
+            Emitter<T> emitter,
+            StateOptions options,
+            TimeSource timeSource) {
         this.definitions = List.copyOf(definitions);
         this.parser = parser;
         this.emitter = emitter;
         this.options = options;
+        this.timeSource = timeSource;
     }
 
     @Override
     public void open() throws Exception {
         super.open();
+        Environment task = getContainingTask().getEnvironment();
+        if (task.getJobType() == JobType.BATCH) {
+            throw new SuppressRestartsException(LearnStage.batchModeRefused());
+        }
         if (!Catalog.vectorized()) {
             LOG.warn(
                     "Running without SIMD, which needs --add-modules jdk.incubator.vector in env.java.opts.taskmanager,"
                             + " the C2 compiler (no -Xint or -XX:TieredStopAtLevel), and a processor with FMA");
         }
         ValueStateDescriptor<StoredModel> models = new ValueStateDescriptor<>("model", new StoredModelSerializer());
-        publisher = new Publisher(getProcessingTimeService(), model -> engine.publish(model));
+        publisher = new Publisher(getProcessingTimeService(), this::publish);
         runningTime = new RunningTime(getOperatorStateBackend(), getProcessingTimeService());
         expiry = new Expiry(options.idleTimeout(), runningTime, timers("expiry", this));
-        int slots = getContainingTask()
-                .getEnvironment()
-                .getTaskManagerInfo()
-                .getConfiguration()
-                .get(TaskManagerOptions.NUM_TASK_SLOTS);
+        int slots = task.getTaskManagerInfo().getConfiguration().get(TaskManagerOptions.NUM_TASK_SLOTS);
         cache = new ModelCache(
                 getPartitionedState(models),
                 this,
@@ -87,9 +100,10 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
 
         // No metric names a model, so their number does not grow with that of the models.
         MetricGroup metrics = getMetricGroup().addGroup("meridian");
-        Outputs outputs = emitter.open(output);
+        eventTime = new EventTime();
+        Outputs outputs = emitter.open(output, eventTime);
         ValueStateDescriptor<byte[]> held = IncidentOutbox.descriptor();
-        outbox = new IncidentOutbox(getPartitionedState(held), this, outputs);
+        outbox = new IncidentOutbox(getPartitionedState(held), this, outputs, isCheckpointed(task));
         engine = new Engine<>(
                 new Learners(definitions).live(),
                 cache,
@@ -117,6 +131,35 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
         outbox.release(Long.MAX_VALUE);
         backend.applyToAllKeys(
                 VoidNamespace.INSTANCE, VoidNamespaceSerializer.INSTANCE, models, (name, state) -> resume(name));
+        if (timeSource == TimeSource.PROCESSING_TIME) {
+            tick();
+        }
+    }
+
+    private boolean isCheckpointed(Environment task) {
+        return timeSource == TimeSource.KAFKA_WATERMARKS
+                || task.getJobConfiguration()
+                        .getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL)
+                        .filter(interval -> interval.toMillis() > 0)
+                        .isPresent();
+    }
+
+    private void tick() {
+        long now = runningTime.wallClock();
+        advance(now);
+        var unused = getProcessingTimeService().registerTimer(now + TICK_MILLIS, due -> tick());
+    }
+
+    /** All that was sent before this time of the wall clock has arrived. */
+    private void advance(long time) {
+        runningTime.advance(time);
+        releases.advance(time);
+    }
+
+    private void publish(CachedModel model) {
+        if (emitter.wantsEstimates()) {
+            engine.publish(model);
+        }
     }
 
     private RunningTimers timers(String name, Triggerable<String, VoidNamespace> target) {
@@ -133,11 +176,14 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
     @Override
     public void processElement(StreamRecord<Decoded> record) {
         publisher.noteTimestamp(record.getTimestamp());
+        eventTime.enterRecord(record.getTimestamp());
         if (record.getValue() instanceof Decoded.Samples decoded) {
             samples.inc(decoded.batch().count());
             CachedModel model = engine.learn(decoded.batch());
             if (model != null) {
-                releases.watch(model, decoded.batch(), record.getTimestamp());
+                // A user's time stamp does not tell when the record was sent. One in the future counts as now.
+                long sentAt = timeSource == TimeSource.KAFKA_WATERMARKS ? record.getTimestamp() : Long.MAX_VALUE;
+                releases.watch(model, decoded.batch(), sentAt);
                 silences.hear(model);
             }
         } else if (record.getValue() instanceof Decoded.Commanded decoded) {
@@ -151,12 +197,21 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
         } else {
             engine.reject(((Decoded.Rejected) record.getValue()).reject());
         }
+        eventTime.leaveRecord();
     }
 
     @Override
     public void processWatermark(Watermark watermark) throws Exception {
-        runningTime.advance(watermark.getTimestamp());
-        releases.advance(watermark.getTimestamp());
+        long time = watermark.getTimestamp();
+        if (timeSource == TimeSource.KAFKA_WATERMARKS) {
+            advance(time);
+        } else if (time == Long.MAX_VALUE) {
+            // The last results must be ahead of the watermark that closes all windows.
+            finish();
+        } else {
+            eventTime.advance(time);
+            releases.limitTo(time);
+        }
         super.processWatermark(watermark);
     }
 
@@ -197,6 +252,7 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
 
     @Override
     public void finish() {
+        releases.advance(Long.MAX_VALUE);
         publisher.flushAll();
         outbox.release(Long.MAX_VALUE);
     }
@@ -206,7 +262,7 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
         StoredModel stored = cache.stored(name);
         if (stored.isModel()) {
             CachedModel model = engine.resume(name, stored);
-            engine.publish(model);
+            publish(model);
             releases.watch(model);
             silences.resume(model);
             expiry.watch(name, stored.changedAt());

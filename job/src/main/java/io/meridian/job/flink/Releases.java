@@ -51,6 +51,7 @@ final class Releases {
     private final Engine<CachedModel> engine;
     private final RunningTime clock;
     private long watermark = Long.MIN_VALUE;
+    private long eventTime = Long.MAX_VALUE;
 
     Releases(Engine<CachedModel> engine, RunningTime clock) {
         this.engine = engine;
@@ -100,6 +101,11 @@ final class Releases {
         return waiting;
     }
 
+    /** A user's watermark: rows of later times may have overtaken others, so their times do not count yet. */
+    void limitTo(long eventWatermark) {
+        eventTime = eventWatermark;
+    }
+
     void advance(long reached) {
         watermark = reached;
         while (!byDue.isEmpty() && byDue.element().due <= reached) {
@@ -113,7 +119,10 @@ final class Releases {
                 continue;
             }
             if (waiting.pending != Sample.NO_TIME) {
-                engine.advance(waiting.model, waiting.pending);
+                engine.advance(waiting.model, Math.min(waiting.pending, eventTime));
+            }
+            if (waiting.pending > eventTime) {
+                waiting.newest = Math.max(waiting.newest, waiting.pending);
             }
             boolean isSilent = waiting.newest == Sample.NO_TIME;
             enqueue(waiting, isSilent ? reached + SILENT_STEP_MILLIS : Math.max(waiting.sentAt, reached + 1));

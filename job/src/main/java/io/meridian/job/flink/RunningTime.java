@@ -11,7 +11,8 @@ import org.apache.flink.api.common.typeinfo.Types;
  * The milliseconds for which the job could read its samples, over all its restarts. Idleness is measured by it: by the
  * wall clock, a stop or an outage would expire models whose samples are waiting, or could not be sent.
  *
- * <p>The source gives a watermark for each second in which Kafka answered, once it has emitted all that Kafka then held.
+ * <p>Meridian's source gives a watermark for each second in which Kafka answered, once it has emitted all that Kafka then
+ * held. Under {@link TimeSource#PROCESSING_TIME} the operator's own ticks stand in for those.
  */
 final class RunningTime {
     /** A longer step between two watermarks spans an outage. */

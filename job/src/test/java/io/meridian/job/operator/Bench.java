@@ -17,6 +17,7 @@ import io.meridian.job.flink.LearnOperator;
 import io.meridian.job.flink.Publisher;
 import io.meridian.job.flink.RocksDbBackend;
 import io.meridian.job.flink.StateOptions;
+import io.meridian.job.flink.TimeSource;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -35,6 +36,7 @@ import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.runtime.checkpoint.SavepointType;
 import org.apache.flink.runtime.clusterframework.types.ResourceID;
 import org.apache.flink.runtime.executiongraph.ExecutionAttemptID;
+import org.apache.flink.runtime.jobgraph.JobType;
 import org.apache.flink.runtime.metrics.MetricRegistry;
 import org.apache.flink.runtime.metrics.groups.TaskManagerMetricGroup;
 import org.apache.flink.runtime.metrics.util.TestingMetricRegistry;
@@ -115,7 +117,8 @@ final class Bench implements AutoCloseable {
                 setup.models,
                 JsonValues::estimate,
                 new KafkaMessages(config),
-                new StateOptions(setup.cacheBytes, Long.MAX_VALUE, setup.idleTimeout));
+                new StateOptions(setup.cacheBytes, Long.MAX_VALUE, setup.idleTimeout),
+                TimeSource.KAFKA_WATERMARKS);
         environment = environment(setup);
         harness = new KeyedOneInputStreamOperatorTestHarness<>(operator, Decoded::model, Types.STRING, environment);
         harness.setStateBackend(
@@ -248,6 +251,7 @@ final class Bench implements AutoCloseable {
                 })
                 .build();
         return MockEnvironment.builder()
+                .setJobType(JobType.STREAMING)
                 .setManagedMemorySize(3 << 20)
                 .setMaxParallelism(KEY_GROUPS)
                 .setParallelism(setup.parallelism)
