@@ -33,7 +33,13 @@ public final class Catalog {
     private static final Option<String> TASK = Definition.TASK;
 
     private static final List<Option<?>> ANY_TASK = Stream.concat(
-                    Stream.of(TASK, Setup.FREEZE_AFTER, Incidents.OPTION, Setup.INCIDENT_RATE, Incidents.SILENT_AFTER),
+                    Stream.of(
+                            TASK,
+                            Definition.PARALLEL,
+                            Setup.FREEZE_AFTER,
+                            Incidents.OPTION,
+                            Setup.INCIDENT_RATE,
+                            Incidents.SILENT_AFTER),
                     Monitor.OPTIONS.stream())
             .toList();
 

@@ -31,6 +31,16 @@ public interface Learner {
     /** Whether its models can have incidents. It is certain only where the options fix the size. */
     boolean hasIncidents();
 
+    /**
+     * Insists that its models can {@linkplain Model#merge merge}.
+     *
+     * @throws BadOption with the reason, if the task or an option needs the whole stream in its order
+     */
+    void requireMergeable();
+
+    /** Whether the options ask for each model to be learnt in parts. Such models can merge. */
+    boolean isParallel();
+
     /** A model that has seen nothing. */
     default Model newModel() {
         return newModel(0);

@@ -1,6 +1,7 @@
 package io.meridian.geometry;
 
 import io.meridian.geometry.annotation.PublicApi;
+import io.meridian.geometry.option.BadOption;
 import io.meridian.geometry.option.BadSize;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -85,6 +86,18 @@ public interface Model {
      * @throws BadSample after counting it, if that does not fit this model; nothing else has changed
      */
     void set(Map<String, ? extends @Nullable Object> estimate);
+
+    /**
+     * Adds what another model of the same options has learnt and counted, as if this one had seen its samples too. The
+     * time is the later of the two, and the result is frozen if either is. It can go on learning. An estimate that was
+     * {@link #set} stands for its samples, so set only one of the parts.
+     *
+     * @param other of any learner, which no other thread is using. It stays as it is
+     * @throws BadOption if {@link Learner#requireMergeable} does
+     * @throws IncompatibleState if the other has other options or another size, or is this model
+     * @throws BadSample if the result would be out of range. After any of these, nothing has changed
+     */
+    void merge(Model other);
 
     /** The incident that is open, as it was reported, or null. */
     @Nullable

@@ -89,6 +89,25 @@ final class CodeCheck implements Part {
         }
     }
 
+    /** Adds the rows that another has noted. */
+    void merge(CodeCheck part) {
+        if (ends.length == 0) {
+            ends = part.ends.clone();
+        } else if (ends.length == part.ends.length) {
+            for (int end = 0; end < ends.length; end += END) {
+                double extreme = part.ends[end + EXTREME];
+                extend(end, extreme);
+                extend(end, part.ends[end + RUNNER_UP]);
+                if (extreme == ends[end + EXTREME] && Double.isFinite(extreme)) {
+                    ends[end + RECURRENCES] += part.ends[end + RECURRENCES] - 1;
+                }
+            }
+        }
+        rows += part.rows;
+        due += part.rows;
+        inspected += part.inspected;
+    }
+
     private boolean isCode(int end, int opposite) {
         // A code or a spike at the other end is no part of the range.
         double otherEnd = ends[opposite + (isFar(opposite, ends[end + RUNNER_UP]) ? RUNNER_UP : EXTREME)];

@@ -39,6 +39,13 @@ import org.jspecify.annotations.Nullable;
 public final class Definition implements Learner {
     public static final Option<String> TASK = Option.text("task", "NAME", "What to learn, such as mean or pca.");
 
+    public static final Option<Boolean> PARALLEL = Option.flag(
+            "parallel",
+            "Learn the model in parts, side by side, and merge them: one for each partition in the job, or each file in fit (default false).");
+
+    /** Parts set out from {@code init} with next to no weight, since each would otherwise count it. */
+    private static final double INIT_WEIGHT_OF_PART = 1e-12;
+
     /** Each size has its own scratch space; those of rare sizes are not worth keeping. */
     private static final int MOST_SHAPES = 64;
 
@@ -56,7 +63,12 @@ public final class Definition implements Learner {
     /** The blueprint of the options alone, if they fix the size. */
     private final @Nullable Blueprint sized;
 
+    private final boolean parallel;
+    /** The same in one piece, if this one is parallel and has {@code init}. */
+    private final @Nullable Definition withStart;
+
     private @Nullable Definition underOtherStepRule;
+    private boolean knownToMerge;
     private boolean live;
 
     public Definition(TaskEntry entry, Options options, Spaces spaces) {
@@ -67,7 +79,16 @@ public final class Definition implements Learner {
         lateness = (long) Math.ceil(options.get(ReorderBuffer.LATENESS).orElse(0.0));
         silentAfter = options.get(Incidents.SILENT_AFTER).orElse(Model.NEVER_SILENT);
         ticks = Ticks.of(options, entry.input());
+        parallel = options.get(PARALLEL).orElse(false);
+        if (parallel) {
+            Merging.requireOptions(options);
+        }
+        withStart =
+                parallel && options.has(Setup.INIT) ? new Definition(entry, options.without(PARALLEL), spaces) : null;
         sized = sizedByOptions();
+        if (parallel) {
+            requireMergeable();
+        }
         Optional<HalfLife> halfLife = options.get(Setup.HALF_LIFE);
         forgetsByTime = halfLife.filter(HalfLife::isTime).isPresent();
         jumpMillis = forgetsByTime ? Ageing.JUMP * halfLife.orElseThrow().length() : Double.POSITIVE_INFINITY;
@@ -110,6 +131,68 @@ public final class Definition implements Learner {
     @Override
     public boolean hasIncidents() {
         return silentAfter != Model.NEVER_SILENT || (sized != null && sized.hasIncidents());
+    }
+
+    @Override
+    public boolean isParallel() {
+        return parallel;
+    }
+
+    @Override
+    public void requireMergeable() {
+        if (knownToMerge) {
+            return;
+        }
+        Merging.requireOptions(options);
+        Optional.ofNullable(sized).or(this::ofSomeSize).ifPresent(any -> Merging.requireTask(entry.name(), any.task()));
+        if (options.has(Setup.INIT) && !parallel) {
+            throw new BadOption(
+                    Setup.INIT, "each part would count init again; set parallel: true, under which it counts once");
+        }
+        knownToMerge = true;
+    }
+
+    /** A small one, to ask its task what does not depend on the size. */
+    private Optional<Blueprint> ofSomeSize() {
+        int rank = options.get(Shape.RANK).orElse(2);
+        Options plain = options.without(PARALLEL).without(Setup.INIT).without(Setup.INIT_WEIGHT);
+        try {
+            return Optional.ofNullable(
+                    new Definition(entry, plain.with(Shape.RANK, rank).with(Shape.DIM, rank + 2), spaces).sized);
+        } catch (BadOption e) {
+            // The first sample will tell.
+            return Optional.empty();
+        }
+    }
+
+    /** Insists that this one's models can take in the other's. */
+    void requireMergeable(Definition other) {
+        requireMergeable();
+        if (other != this) {
+            Merging.requireSame(options, other.options);
+            other.requireMergeable();
+        }
+    }
+
+    /** The blueprint under which a model of this size can take in the state of such a part. */
+    Blueprint forPart(Blueprint part, @Nullable Blueprint own) {
+        Blueprint blueprint = own == null ? forStored(part.shape()) : own;
+        Merging.requireTask(entry.name(), blueprint.task());
+        if (!blueprint.signature().equals(part.signature())) {
+            throw new IncompatibleState("the parts cannot be merged, as one was learnt as " + blueprint.signature()
+                    + " and another as " + part.signature() + "; give them samples of one size, or set dim");
+        }
+        return blueprint;
+    }
+
+    /** Whether its models learn without the weight of {@code init}, which only their estimates add. */
+    boolean defersStart() {
+        return withStart != null;
+    }
+
+    /** The same blueprint, but that {@code init} has its full weight. */
+    Blueprint withStart(Blueprint blueprint) {
+        return withStart == null ? blueprint : withStart.forStored(blueprint.shape());
     }
 
     long silentAfter() {
@@ -191,8 +274,10 @@ public final class Definition implements Learner {
 
     private Optional<Definition> underOtherStepRule() {
         if (underOtherStepRule == null) {
-            Options plain =
-                    options.without(Setup.HALF_LIFE).without(Setup.INIT_WEIGHT).without(Schemes.METHOD);
+            Options plain = options.without(Setup.HALF_LIFE)
+                    .without(Setup.INIT_WEIGHT)
+                    .without(Schemes.METHOD)
+                    .without(PARALLEL);
             String step = Step.of(options).isEmpty() ? "constant:1" : "auto";
             try {
                 underOtherStepRule = new Definition(entry, plain.with(Step.OPTION, step), spaces);
@@ -220,9 +305,13 @@ public final class Definition implements Learner {
     }
 
     private Blueprint newBlueprint(Shape shape) {
-        Setup setup = new Setup(options, spaces, shape);
+        Setup setup = new Setup(
+                defersStart() ? options.with(Setup.INIT_WEIGHT, INIT_WEIGHT_OF_PART) : options, spaces, shape);
         Preparation preparation = Preparation.of(entry.input(), setup);
         Task task = entry.factory().apply(preparation == null ? setup : preparation.forTask());
+        if (parallel) {
+            Merging.requireTask(entry.name(), task);
+        }
         if (task.hasDetector()) {
             Monitor.refuseThresholds(options, entry.name());
         }

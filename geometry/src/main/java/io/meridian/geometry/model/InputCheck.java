@@ -95,6 +95,15 @@ final class InputCheck implements Part {
                         .add(sample, from, size, decay));
     }
 
+    /** Adds the evidence of another part of the samples. */
+    void merge(InputCheck part) {
+        firstReason = misread == 0 ? part.firstReason : firstReason;
+        misread += part.misread;
+        codes.merge(part.codes);
+        part.signs.forEach((direction, check) ->
+                signs.computeIfAbsent(direction, key -> new SignCheck()).merge(check));
+    }
+
     void describe(long taken, Estimate.Builder estimate) {
         if (taken > 0 && misread > 0 && misread >= LEAST_MISREAD_SHARE * (taken + misread)) {
             estimate.warn(misread + " of " + (taken + misread)

@@ -2,10 +2,12 @@ package io.meridian.geometry.model;
 
 import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Estimate;
+import io.meridian.geometry.IncompatibleState;
 import io.meridian.geometry.Listener;
 import io.meridian.geometry.Model;
 import io.meridian.geometry.Numbers;
 import io.meridian.geometry.Sample;
+import io.meridian.geometry.option.BadOption;
 import io.meridian.geometry.prepare.OrderCheck;
 import io.meridian.geometry.prepare.Readings;
 import io.meridian.geometry.prepare.ReorderBuffer;
@@ -146,6 +148,10 @@ final class Intake implements Part {
     }
 
     private void takeReading(Sample reading, Listener listener) {
+        if (definition.isParallel()) {
+            model.countReject();
+            throw new BadSample("wrong-size", String.valueOf(tagsRefusal().getMessage()));
+        }
         if (readings == null) {
             readings = newReadings();
         }
@@ -155,6 +161,21 @@ final class Intake implements Part {
         } catch (BadSample e) {
             model.countReject();
             throw e;
+        }
+    }
+
+    private static BadOption tagsRefusal() {
+        return Merging.refusal(
+                "tag", "a model of single readings", "a row needs the readings of all its tags", "send whole rows");
+    }
+
+    /** Rows that are incomplete, or were held under an earlier definition, would be lost. */
+    void requireMergeable() {
+        if (readings != null && !definition.isParallel()) {
+            throw tagsRefusal();
+        }
+        if (waitMillis() != Model.NOT_WAITING) {
+            throw new IncompatibleState("a part still holds rows from its earlier options; release them first");
         }
     }
 
@@ -183,9 +204,9 @@ final class Intake implements Part {
         return buffer == null && definition.lateness() == 0 && !TagRows.isReading(run) && definition.ticks() == null;
     }
 
-    /** Notes a row that was learnt as it came. */
+    /** Notes a row that was learnt as it came. A parallel model has no order. */
     void checkOrder(Numbers sample, long sampleTime) {
-        if (sampleTime != Sample.NO_TIME && buffer == null && !definition.issuesQueries()) {
+        if (sampleTime != Sample.NO_TIME && buffer == null && !definition.issuesQueries() && !definition.isParallel()) {
             if (orderCheck == null) {
                 orderCheck = new OrderCheck();
             }

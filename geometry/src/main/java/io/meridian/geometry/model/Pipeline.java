@@ -33,10 +33,14 @@ final class Pipeline implements Part, Sink {
     /** Where the results of the row at hand go, while it passes through the stages. */
     private Listener listener = Listener.NONE;
 
+    /** Whether the estimator lacks the weight of {@code init}, as a part of a parallel model does until it is set. */
+    private boolean lacksStart;
+
     private Pipeline(Blueprint blueprint, StreamModel model, Task storedBy, long samples) {
         this.blueprint = blueprint;
         this.model = model;
         this.storedBy = storedBy;
+        lacksStart = model.definition().defersStart();
         trainer = new Trainer(blueprint, model, samples);
         Preparation preparation = blueprint.preparation();
         rateCheck = preparation == null ? null : preparation.newRateCheck();
@@ -131,6 +135,31 @@ final class Pipeline implements Part, Sink {
         return count;
     }
 
+    /** The same state, for another model or blueprint. */
+    Pipeline copy(Blueprint under, StreamModel owner) {
+        StateWriter out = new StateWriter();
+        out.writePart(this);
+        return new StateReader(out.bytes()).readPart(toRestore(under, owner, under.task(), trainer.samples()));
+    }
+
+    /** Takes in a {@link #copy} under the same blueprint. A model that merges has no stages. */
+    void merge(Pipeline part) {
+        trainer.merge(part.trainer);
+        lacksStart &= part.lacksStart;
+    }
+
+    /** This one, or a copy to which the start has been added. */
+    Pipeline withStart() {
+        if (!lacksStart || !model.definition().defersStart()) {
+            return this;
+        }
+        Pipeline whole = of(model.definition().withStart(blueprint), model);
+        if (count() > 0) {
+            whole.merge(copy(whole.blueprint, model));
+        }
+        return whole;
+    }
+
     void describe(Estimate.Builder estimate) {
         Space space = blueprint.task().space();
         String layout = space.layout().as();
@@ -147,6 +176,7 @@ final class Pipeline implements Part, Sink {
     /** Fills a new pipeline. The model still has its old one, and so is left to freeze itself. */
     void set(Estimate estimate) {
         trainer.set(estimate);
+        lacksStart = false;
         stages.forEach(stage -> stage.set(estimate));
     }
 
@@ -171,6 +201,7 @@ final class Pipeline implements Part, Sink {
         if (rateCheck != null) {
             out.writePart(rateCheck);
         }
+        out.writeBoolean(lacksStart);
     }
 
     @Override
@@ -181,5 +212,6 @@ final class Pipeline implements Part, Sink {
         if (rateCheck != null && version >= 2) {
             in.readPart(rateCheck);
         }
+        lacksStart = version >= 2 && in.readBoolean();
     }
 }

@@ -3,6 +3,7 @@ package io.meridian.geometry.model;
 import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Incident;
+import io.meridian.geometry.IncompatibleState;
 import io.meridian.geometry.Key;
 import io.meridian.geometry.Listener;
 import io.meridian.geometry.Model;
@@ -298,6 +299,47 @@ final class StreamModel implements Model {
         }
     }
 
+    @Override
+    public void merge(Model other) {
+        if (other == this || !(other instanceof StreamModel part)) {
+            throw new IncompatibleState("a model can take in only another model that a learner has made, and not"
+                    + " itself, whose samples would count twice");
+        }
+        definition.requireMergeable(part.definition);
+        intake.requireMergeable();
+        part.intake.requireMergeable();
+        if (part.pipeline != null) {
+            takeIn(part.pipeline);
+        }
+        inputCheck.merge(part.inputCheck);
+        useInputCheck(inputCheck);
+        width = width == 0 ? part.width : width;
+        rejected += part.rejected;
+        time = Math.max(time, part.time);
+        frozen |= part.frozen;
+        if (frozen && pipeline != null) {
+            pipeline.flush();
+        }
+    }
+
+    private void takeIn(Pipeline part) {
+        Blueprint blueprint = definition.forPart(part.blueprint(), pipeline == null ? null : pipeline.blueprint());
+        Pipeline copy = part.copy(blueprint, this);
+        try {
+            if (pipeline == null) {
+                pipeline = copy;
+            } else {
+                pipeline.merge(copy);
+            }
+        } catch (DecompositionFailed e) {
+            throw BadSample.from(e);
+        }
+    }
+
+    Definition definition() {
+        return definition;
+    }
+
     Incidents incidents() {
         return incidents;
     }
@@ -364,10 +406,10 @@ final class StreamModel implements Model {
                 .put(Estimate.TIME, time == Sample.NO_TIME ? null : time);
         Blueprint sized = definition.sized();
         if (pipeline != null) {
-            pipeline.describe(estimate);
+            pipeline.withStart().describe(estimate);
         } else if (sized != null) {
             // A start such as init is an estimate already, and an oracle has its first query.
-            Pipeline.of(sized, this).describe(estimate);
+            Pipeline.of(sized, this).withStart().describe(estimate);
         }
         Incident open = incidents.open();
         if (open != null) {
@@ -413,10 +455,6 @@ final class StreamModel implements Model {
         if (header.format() > 1) {
             in.readPart(model.intake);
             in.readPart(model.incidents);
-            if (model.pipeline != null && !model.pipeline.blueprint().hasIncidents()) {
-                // Nothing watches any more, and so nothing else would close it.
-                model.closeIncident(Listener.NONE);
-            }
         }
         if (model.pipeline == null || !model.pipeline.blueprint().hasIncidents()) {
             // Under its new definition, no detector would ever close it.

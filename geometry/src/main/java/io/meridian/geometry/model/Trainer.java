@@ -347,6 +347,13 @@ final class Trainer implements Detector.Context {
         skipped = samples;
     }
 
+    /** A model that merges has an estimator alone. */
+    void merge(Trainer part) {
+        estimator.merge(part.estimator);
+        samples += part.samples;
+        skipped += part.skipped;
+    }
+
     void flush() {
         estimator.flush();
     }

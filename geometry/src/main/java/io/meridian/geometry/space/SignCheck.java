@@ -45,6 +45,23 @@ public final class SignCheck implements Part {
         }
     }
 
+    /** Adds the vectors that another has noted. Where the two axes cross, neither's ends are the other's. */
+    public void merge(SignCheck part) {
+        if (part.axis.length == 0) {
+            return;
+        }
+        axis = axis.length == part.axis.length ? axis : new double[part.axis.length];
+        double product = Vectors.dot(axis, part.axis);
+        if (Math.abs(product) < COSINE_OF_END * Vectors.norm(axis) * Vectors.norm(part.axis)) {
+            across += part.along + part.opposite;
+        } else {
+            along += product < 0 ? part.opposite : part.along;
+            opposite += product < 0 ? part.along : part.opposite;
+        }
+        across += part.across;
+        Vectors.combine(1, axis, product < 0 ? -1 : 1, part.axis, axis);
+    }
+
     /** Ends at 0, not among the subnormal numbers, which are slow. */
     private static double faded(double count, double decay) {
         return count < 1e-9 ? 0 : decay * count;

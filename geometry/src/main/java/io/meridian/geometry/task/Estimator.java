@@ -75,6 +75,16 @@ public interface Estimator<S> extends Part {
     /** Takes the steps that it has put off, so that a frozen model scores by the point that its estimate shows. */
     default void flush() {}
 
+    /**
+     * Adds what another estimator has learnt from other samples, if {@link Task#mergeObstacle} is null. Either may have
+     * learnt nothing, or hold only a start.
+     *
+     * @param other a copy that the same task has made, and that is not used again
+     */
+    default void merge(Estimator<?> other) {
+        throw new UnsupportedOperationException("a task without a mergeObstacle must implement merge");
+    }
+
     /** Adds the point and the task's other fields, once they are known. Changes no state. */
     void describe(Estimate.Builder estimate);
 

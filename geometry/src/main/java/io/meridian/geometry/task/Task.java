@@ -41,4 +41,9 @@ public interface Task {
     default boolean hasDetector() {
         return false;
     }
+
+    /** Why its estimators cannot {@linkplain Estimator#merge merge}, as a clause to follow "as". Null if they can. */
+    default @Nullable String mergeObstacle() {
+        return "what it learns depends on the order of the samples";
+    }
 }

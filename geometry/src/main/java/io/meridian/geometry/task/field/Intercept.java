@@ -29,15 +29,29 @@ final class Intercept implements Part {
 
     /** The present choice, or a better one whenever the rows have doubled: a change costs O(d³). */
     int choose(int present) {
+        return Long.bitCount(rows) == 1 ? best(present) : present;
+    }
+
+    /** The best choice, which is the present one unless another is better. */
+    int best(int present) {
         int best = present;
-        if (rows > 1 && Long.bitCount(rows) == 1) {
-            for (int j = 0; j < constants.length; j++) {
-                if (distanceFromOne(j) < distanceFromOne(best)) {
-                    best = j;
-                }
+        for (int j = 0; j < constants.length && rows > 1; j++) {
+            if (distanceFromOne(j) < distanceFromOne(best)) {
+                best = j;
             }
         }
         return best;
+    }
+
+    void merge(Intercept part) {
+        if (part.rows > 0) {
+            add(part.constants);
+            rows += part.rows - 1;
+        }
+    }
+
+    long rows() {
+        return rows;
     }
 
     private double distanceFromOne(int j) {

@@ -69,6 +69,13 @@ class Predictor<E extends Example> extends FieldEstimator<E> {
         residuals++;
     }
 
+    /** Adds a part's residuals, and the squares by which one fit to both is worse than their own two. */
+    final void mergeResiduals(Predictor<E> part, double between) {
+        squares += part.squares + between;
+        total += part.total;
+        residuals += part.residuals;
+    }
+
     /** What the weight of the earlier residuals is multiplied by at this step. */
     double residualDecay() {
         return x.next() / (x.next() + RECENCY);

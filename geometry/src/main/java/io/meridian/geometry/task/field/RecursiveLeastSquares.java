@@ -5,6 +5,7 @@ import io.meridian.geometry.method.Iterate;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
 import io.meridian.geometry.task.Forgetting;
+import java.util.function.Consumer;
 
 /**
  * Steps of 1/n in the metric of the features' second moment, which give the batch answer after each sample. That answer is
@@ -57,9 +58,7 @@ final class RecursiveLeastSquares implements AutomaticStep<LinearExample> {
 
     @Override
     public void step(Iterate x, LinearExample example, double weight) {
-        if (!started) {
-            startAt(x.point());
-        }
+        startAt(x);
         double decay = forgetting.decay();
         double horizon = forgetting.memory();
         double tolerance = TriangularRoot.tolerance(x.next() > horizon ? horizon : 0);
@@ -75,18 +74,59 @@ final class RecursiveLeastSquares implements AutomaticStep<LinearExample> {
         targetSquares = decay * targetSquares + weight * example.target * example.target;
         prior *= decay;
         solve();
+        x.stepTo(pointInto(example.tangent), weight / (total + prior));
+    }
 
-        double[] point = example.tangent;
+    /**
+     * Adds the rows and the start of another, with its iterate, and moves x to the answer for both.
+     *
+     * @return what that adds to their two least sums of squares
+     */
+    double merge(Iterate x, RecursiveLeastSquares part, Iterate ofPart) {
+        if (part.total + part.prior == 0) {
+            return 0;
+        }
+        startAt(x);
+        part.startAt(ofPart);
+        if (part.prior > 0) {
+            Vectors.combine(prior / (prior + part.prior), start, part.prior / (prior + part.prior), part.start, start);
+        }
+        intercept.merge(part.intercept);
+        moveToFront(intercept.best(first), TriangularRoot.tolerance(0));
+        Consumer<double[]> toOwnColumns = columns -> reorder(columns, part.first, first);
+        if (part.prior > prior || total + prior == 0) {
+            // The weights that no row determines are those of the start that counts most.
+            Vectors.copy(part.held, held);
+            toOwnColumns.accept(held);
+        }
+        double between = root.merge(part.root, toOwnColumns, intercept.rows(), row);
+        total += part.total;
+        targetSquares += part.targetSquares;
+        prior += part.prior;
+        // The solution of one part is no step towards that of both, and must not be held.
+        Vectors.copy(held, solution);
+        solve();
+        x.jump(pointInto(new double[dim]));
+        x.countStart(Math.max(1, (x.next() - 1) + (ofPart.next() - 1)));
+        return between;
+    }
+
+    /** The solution by feature, drawn towards the start. */
+    private double[] pointInto(double[] point) {
         Vectors.copy(solution, point);
         toFeatures(point, first);
         if (prior > 0) {
             Vectors.combine(total / (total + prior), point, prior / (total + prior), start, point);
         }
-        x.stepTo(point, weight / (total + prior));
+        return point;
     }
 
     /** The point is 0, {@code init}, one that was set, or the solution that version 1 stored in place of the targets. */
-    private void startAt(double[] point) {
+    private void startAt(Iterate x) {
+        if (started) {
+            return;
+        }
+        double[] point = x.point();
         Vectors.copy(point, start);
         Vectors.copy(point, solution);
         Vectors.copy(point, held);
@@ -118,16 +158,16 @@ final class RecursiveLeastSquares implements AutomaticStep<LinearExample> {
         TriangularRoot reordered = new TriangularRoot(dim);
         for (int i = 0; i < dim; i++) {
             double weight = root.copyRow(i, row.cells);
-            reorder(row.cells, feature);
+            reorder(row.cells, first, feature);
             reordered.add(row, weight, tolerance);
         }
-        reorder(solution, feature);
-        reorder(held, feature);
+        reorder(solution, first, feature);
+        reorder(held, first, feature);
         root = reordered;
         first = feature;
     }
 
-    private void reorder(double[] columns, int newFirst) {
+    private static void reorder(double[] columns, int first, int newFirst) {
         toFeatures(columns, first);
         toColumns(columns, newFirst);
     }

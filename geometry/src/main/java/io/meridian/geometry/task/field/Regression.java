@@ -12,6 +12,7 @@ import io.meridian.geometry.task.Residuals;
 import io.meridian.geometry.task.Setup;
 import io.meridian.geometry.task.Task;
 import io.meridian.geometry.task.TaskEntry;
+import org.jspecify.annotations.Nullable;
 
 /** Linear regression: least mean squares under an explicit step, and {@link RecursiveLeastSquares} under {@code auto}. */
 public final class Regression implements Task {
@@ -65,19 +66,37 @@ public final class Regression implements Task {
         if (dynamics.step().isPresent()) {
             return new Predictor<>(dynamics, scratch, new AdaptiveStep<>(dynamics));
         }
-        RecursiveLeastSquares leastSquares =
-                new RecursiveLeastSquares(scratch.features.length, forgetting, initWeight, row);
-        return new Predictor<>(dynamics, scratch, leastSquares) {
-            @Override
-            double residualDecay() {
-                return forgetting.decay();
-            }
+        return new LeastSquares(new RecursiveLeastSquares(scratch.features.length, forgetting, initWeight, row));
+    }
 
-            @Override
-            public void set(Estimate estimate) {
-                super.set(estimate);
-                leastSquares.startWith(estimate.weight());
-            }
-        };
+    @Override
+    public @Nullable String mergeObstacle() {
+        return dynamics.step().isEmpty() ? null : Task.super.mergeObstacle();
+    }
+
+    private final class LeastSquares extends Predictor<LinearExample> {
+        private final RecursiveLeastSquares solver;
+
+        LeastSquares(RecursiveLeastSquares solver) {
+            super(dynamics, Regression.this.scratch, solver);
+            this.solver = solver;
+        }
+
+        @Override
+        double residualDecay() {
+            return forgetting.decay();
+        }
+
+        @Override
+        public void set(Estimate estimate) {
+            super.set(estimate);
+            solver.startWith(estimate.weight());
+        }
+
+        @Override
+        public void merge(Estimator<?> other) {
+            LeastSquares part = (LeastSquares) other;
+            mergeResiduals(part, solver.merge(x, part.solver, part.x));
+        }
     }
 }

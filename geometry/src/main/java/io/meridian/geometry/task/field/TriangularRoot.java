@@ -6,6 +6,7 @@ import io.meridian.geometry.state.Part;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
 import java.util.Arrays;
+import java.util.function.Consumer;
 
 /**
  * A least-squares problem in square-root form: the diagonal D and the unit upper triangular U with UᵀDU = Σ weight·z·zᵀ over
@@ -111,6 +112,33 @@ final class TriangularRoot implements Part {
             }
         }
         return left > TINY ? z[n] * Math.sqrt(left / weight) : 0;
+    }
+
+    /**
+     * Adds all rows of another root, where so many rows of data stand behind the two.
+     *
+     * @param reorder moves the other's columns to their places in this one
+     * @return what that adds to their two least sums of squares
+     */
+    double merge(TriangularRoot other, Consumer<double[]> reorder, long rows, Row scratch) {
+        // Both roots carry a random walk of roundings. As a pivot, that would swallow a row that stands for many.
+        double tolerance = Math.min(RESOLUTION, ROUNDING * Math.sqrt((double) rows + 1));
+        double[] added = other.termSquares.clone();
+        reorder.accept(added);
+        double[] both = new double[n];
+        Arrays.setAll(both, i -> Math.min(HUGE, termSquares[i] + added[i]));
+        Vectors.copy(both, termSquares);
+        fade(1, tolerance, scratch);
+        double squares = 0;
+        for (int i = 0; i < n; i++) {
+            double weight = other.copyRow(i, scratch.cells);
+            reorder.accept(scratch.cells);
+            double residual = add(scratch, weight, tolerance) * Math.sqrt(weight);
+            squares += Math.min(HUGE, residual * residual);
+        }
+        // The other's terms are now in twice, which a chain of merges would double each time.
+        Arrays.setAll(termSquares, i -> Math.max(both[i], termSquares[i] - added[i]));
+        return squares;
     }
 
     /** z ← z − zᵢ·u and u ← keep·u + gain·z, where u is row i of U. */
