@@ -1,15 +1,12 @@
 package io.meridian.job.engine;
 
-import io.meridian.connectors.record.BadRecord;
 import io.meridian.connectors.record.Batch;
 import io.meridian.connectors.record.Command;
 import io.meridian.connectors.record.Origin;
 import io.meridian.connectors.record.Reject;
 import io.meridian.connectors.record.Text;
-import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Incident;
-import io.meridian.geometry.Learner;
 import io.meridian.geometry.Listener;
 import io.meridian.geometry.Model;
 import io.meridian.geometry.option.BadSize;
@@ -24,33 +21,31 @@ import org.jspecify.annotations.Nullable;
  * @param <M> the store's live models
  */
 public final class Engine<M extends KeyedModel> {
-    private static final String TOO_MANY = "too-many-models";
-
     private final Learners learners;
     private final ModelStore<M> store;
     private final Outputs outputs;
-    private final EstimateParser parser;
     private final IncidentReporter reporter;
     private final Feeder feeder;
     private final Quarantine quarantine;
+    private final Registry<M> registry;
+    private final Commands commands;
     private final Log partitionWarnings;
-    private long models;
-    private long maxModels = Long.MAX_VALUE;
 
     public Engine(Learners learners, ModelStore<M> store, Outputs outputs, EstimateParser parser, Log log) {
         this.learners = learners;
         this.store = store;
         this.outputs = outputs;
-        this.parser = parser;
         reporter = new IncidentReporter(outputs);
         feeder = new Feeder(outputs, reporter);
         quarantine = new Quarantine(learners, store, outputs, log);
+        registry = new Registry<>(learners, store, quarantine);
+        commands = new Commands(learners, quarantine, parser);
         partitionWarnings = new BoundedLog(log, "get samples on several partitions");
     }
 
     /** While there are so many models, a record for a new name is a reject. Stored models are resumed regardless. */
     public void limitModels(long most) {
-        maxModels = most;
+        registry.limit(most);
     }
 
     /** For input whose parts are read at different speeds: rows under {@code lateness} wait for {@link #advance}. */
@@ -60,7 +55,7 @@ public final class Engine<M extends KeyedModel> {
 
     /** The number of models, live or only stored, with those that have stopped. */
     public long models() {
-        return models;
+        return registry.size();
     }
 
     public long stoppedModels() {
@@ -73,9 +68,8 @@ public final class Engine<M extends KeyedModel> {
 
     /** Makes a stored model live. Before any record, call it once for each model that an earlier run stored. */
     public M resume(String name, StoredModel stored) {
-        models++;
         reporter.resume(stored.incidents());
-        M keyed = load(name, stored, true);
+        M keyed = registry.resume(name, stored);
         // Its definition may no longer ask for the incidents that are open.
         Position at = Position.ifOpen(keyed);
         reporter.follow(keyed, at);
@@ -98,9 +92,9 @@ public final class Engine<M extends KeyedModel> {
      * @throws BadSize if the stream is not live, and the options make no sense at the size of a model's first sample
      */
     public @Nullable M learn(Batch batch, int from, int to) {
-        M keyed = findOrCreate(batch.model());
+        M keyed = registry.findOrCreate(batch.model());
         if (keyed == null) {
-            rejectAll(batch, from, to, kindOfRefusal(batch.model()), whyRefused(batch.model()));
+            rejectAll(batch, from, to, registry.kindOfRefusal(batch.model()), registry.whyRefused(batch.model()));
             return null;
         }
         notePartition(keyed, batch.origin());
@@ -191,9 +185,9 @@ public final class Engine<M extends KeyedModel> {
             drop(name);
             return true;
         }
-        M keyed = findOrCreate(name);
+        M keyed = registry.findOrCreate(name);
         if (keyed == null) {
-            outputs.reject(command.reject(kindOfRefusal(name), whyRefused(name)));
+            outputs.reject(command.reject(registry.kindOfRefusal(name), registry.whyRefused(name)));
             return false;
         }
         if (command.verb() == Command.Verb.RESET) {
@@ -203,8 +197,7 @@ public final class Engine<M extends KeyedModel> {
         learnHeld(keyed, Model::release);
         keyed.setRowsTaken(0);
         Position before = Position.ifOpen(keyed);
-        Model model = keyed.model();
-        Reject refusal = model == null ? revive(keyed, command) : carryOut(keyed, model, command);
+        Reject refusal = commands.carryOut(keyed, command);
         if (refusal != null) {
             outputs.reject(refusal);
         } else if (command.verb().endsIncidents()) {
@@ -222,7 +215,7 @@ public final class Engine<M extends KeyedModel> {
     /** Passes on a reject of the decoder's, and counts it in its model. */
     public void reject(Reject reject) {
         outputs.reject(reject);
-        M keyed = reject.model() == null ? null : findOrCreate(reject.model());
+        M keyed = reject.model() == null ? null : registry.findOrCreate(reject.model());
         if (keyed != null) {
             keyed.countRejects(1);
             changed(keyed, false);
@@ -235,11 +228,7 @@ public final class Engine<M extends KeyedModel> {
         if (keyed != null) {
             learnHeld(keyed, Model::release);
             reporter.closeAll(keyed, Position.ifOpen(keyed));
-            models--;
-            quarantine.removeFromCount(keyed);
-            store.remove(
-                    keyed,
-                    StoredModel.marker(keyed.nextQueryId(), keyed.incidents().lastId()));
+            registry.remove(keyed);
         }
         outputs.dropped(name);
     }
@@ -276,106 +265,7 @@ public final class Engine<M extends KeyedModel> {
 
     /** Makes the model live, if there is one. */
     public @Nullable M find(String name) {
-        return store.live(name) != null || store.stored(name).isModel() ? findOrCreate(name) : null;
-    }
-
-    /** Null if there is no model of this name, and no definition or no room for one. */
-    private @Nullable M findOrCreate(String name) {
-        M keyed = store.live(name);
-        if (keyed != null) {
-            return keyed;
-        }
-        StoredModel stored = store.stored(name);
-        if (!stored.isModel()) {
-            if (learners.find(name) == null || models >= maxModels) {
-                return null;
-            }
-            models++;
-        }
-        return load(name, stored, false);
-    }
-
-    private String kindOfRefusal(String name) {
-        return learners.find(name) == null ? Learners.UNKNOWN : TOO_MANY;
-    }
-
-    private String whyRefused(String name) {
-        return learners.find(name) == null
-                ? learners.whyUnknown(name)
-                : "the subtask has reached its limit of " + maxModels
-                        + " models, and takes no new name; check that the key"
-                        + " names a source and not a message, then drop models or raise meridian.max-models";
-    }
-
-    private M load(String name, StoredModel stored, boolean atStart) {
-        M keyed = store.add(name, stored);
-        quarantine.load(keyed, stored, atStart);
-        return keyed;
-    }
-
-    /** Returns the command's reject, if any. */
-    private @Nullable Reject carryOut(M keyed, Model model, Command command) {
-        try {
-            return apply(command, model);
-        } catch (Throwable e) {
-            quarantine.stop(keyed, e);
-            return refuse(keyed, command, keyed.stoppedState().stop());
-        }
-    }
-
-    /** The model runs again only if the command succeeds. Returns the command's reject, if any. */
-    private @Nullable Reject revive(M keyed, Command command) {
-        Learner learner = learners.find(keyed.name());
-        if (learner == null || command.verb() == Command.Verb.FREEZE || command.verb() == Command.Verb.ACCEPT) {
-            return refuse(
-                    keyed,
-                    command,
-                    learner == null ? Stop.UNDEFINED : keyed.stoppedState().stop());
-        }
-        try {
-            Model model = switch (command.verb()) {
-                case THAW -> quarantine.keptModel(keyed, learner);
-                case SET -> quarantine.keptOrNewModel(keyed, learner);
-                default -> learner.newModel(keyed.nextQueryId());
-            };
-            // A model that was frozen when it stopped comes back frozen.
-            Reject refusal = command.verb() == Command.Verb.THAW ? null : apply(command, model);
-            if (refusal == null) {
-                quarantine.revive(keyed, model);
-            } else {
-                keyed.countRejects(1);
-            }
-            return refusal;
-        } catch (Throwable e) {
-            Stop failure = command.verb() == Command.Verb.THAW ? Stop.notRestored(e) : Stop.failed(e);
-            // Whether thaw can help depends on the state that is kept, which the command has left alone.
-            boolean lost = keyed.stoppedState().stop().kind() == Stop.Kind.STATE_LOST;
-            return refuse(keyed, command, lost ? new Stop(Stop.Kind.STATE_LOST, failure.cause()) : failure);
-        }
-    }
-
-    /** Returns the command's reject, if any, which the model has counted. */
-    private @Nullable Reject apply(Command command, Model model) {
-        try {
-            switch (command.verb()) {
-                case RESET, DROP -> model.reset();
-                case FREEZE -> model.freeze();
-                case THAW -> model.thaw();
-                case ACCEPT -> model.accept(Listener.NONE);
-                case SET -> model.set(parser.parse(command));
-            }
-            return null;
-        } catch (BadSample e) {
-            return command.reject(e.kind(), e.reason());
-        } catch (BadRecord e) {
-            model.countReject();
-            return e.toReject(command.model(), command.json(), command.origin());
-        }
-    }
-
-    private Reject refuse(M keyed, Command command, Stop stop) {
-        keyed.countRejects(1);
-        return command.reject(stop.kind().rejectKind(), quarantine.advice(keyed, stop));
+        return registry.find(name);
     }
 
     private void rejectForStop(M keyed, Batch batch, int from, int to) {
