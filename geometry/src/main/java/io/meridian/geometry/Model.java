@@ -89,8 +89,8 @@ public interface Model {
 
     /**
      * Adds what another model of the same options has learnt and counted, as if this one had seen its samples too. The
-     * time is the later of the two, and the result is frozen if either is. It can go on learning. An estimate that was
-     * {@link #set} stands for its samples, so set only one of the parts.
+     * time is the later of the two. A frozen model only counts them. An estimate that was {@link #set} stands for its
+     * samples, so set only one of the parts.
      *
      * @param other of any learner, which no other thread is using. It stays as it is
      * @throws BadOption if {@link Learner#requireMergeable} does

@@ -116,12 +116,13 @@ class MergeTest {
     }
 
     @Test
-    void aFrozenPartFreezesTheWhole() {
+    void aFrozenModelOnlyCountsAPart() {
         Model merged = part(REGRESSION, 1, 1);
-        Model frozen = part(REGRESSION, 1, 3);
-        frozen.freeze();
-        merged.merge(frozen);
-        merged.learn(supervised(vector(1), 100));
+        merged.freeze();
+        merged.merge(part(REGRESSION, 5, 100));
+        merged.thaw();
+        merged.merge(part(REGRESSION, 1, 3));
+        assertThat(merged.count()).isEqualTo(7);
         assertClose(point(merged), vector(2), 1e-14);
     }
 

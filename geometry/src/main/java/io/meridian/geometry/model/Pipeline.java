@@ -148,6 +148,10 @@ final class Pipeline implements Part, Sink {
         lacksStart &= part.lacksStart;
     }
 
+    void countOnly(Pipeline part) {
+        trainer.countOnly(part.trainer);
+    }
+
     /** This one, or a copy to which the start has been added. */
     Pipeline withStart() {
         if (!lacksStart || !model.definition().defersStart()) {

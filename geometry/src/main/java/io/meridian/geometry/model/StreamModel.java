@@ -316,20 +316,18 @@ final class StreamModel implements Model {
         width = width == 0 ? part.width : width;
         rejected += part.rejected;
         time = Math.max(time, part.time);
-        frozen |= part.frozen;
-        if (frozen && pipeline != null) {
-            pipeline.flush();
-        }
     }
 
     private void takeIn(Pipeline part) {
         Blueprint blueprint = definition.forPart(part.blueprint(), pipeline == null ? null : pipeline.blueprint());
-        Pipeline copy = part.copy(blueprint, this);
         try {
-            if (pipeline == null) {
-                pipeline = copy;
+            if (frozen) {
+                pipeline = pipeline == null ? Pipeline.of(blueprint, this) : pipeline;
+                pipeline.countOnly(part);
+            } else if (pipeline == null) {
+                pipeline = part.copy(blueprint, this);
             } else {
-                pipeline.merge(copy);
+                pipeline.merge(part.copy(blueprint, this));
             }
         } catch (DecompositionFailed e) {
             throw BadSample.from(e);

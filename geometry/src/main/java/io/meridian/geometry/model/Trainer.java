@@ -350,6 +350,10 @@ final class Trainer implements Detector.Context {
     /** A model that merges has an estimator alone. */
     void merge(Trainer part) {
         estimator.merge(part.estimator);
+        countOnly(part);
+    }
+
+    void countOnly(Trainer part) {
         samples += part.samples;
         skipped += part.skipped;
     }
