@@ -3,6 +3,8 @@ package io.meridian.geometry.task.centre;
 import io.meridian.geometry.Score;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
+import io.meridian.geometry.task.Estimator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A centre under {@code step: auto}. It takes Newton steps with each sample's share of the weight, in {@link MiniBatch}es
@@ -14,6 +16,8 @@ abstract class AutomaticCentre extends Centre {
     double lastShare;
 
     private final History.Settings settings;
+    /** After a merge, this stands in for the iterate and the history until {@link #settle}. */
+    private @Nullable Pool pool;
 
     AutomaticCentre(CentreTask task, History.Settings settings) {
         super(task);
@@ -57,13 +61,55 @@ abstract class AutomaticCentre extends Centre {
     }
 
     @Override
+    public final void merge(Estimator<?> estimator) {
+        AutomaticCentre other = (AutomaticCentre) estimator;
+        if (!other.started || (started && other.weight == 0)) {
+            return;
+        }
+        if (weight == 0) {
+            StateReader.copy(other, this);
+            return;
+        }
+        other.flush();
+        if (pool == null || pool.isFull()) {
+            flush();
+            pool = new Pool(task.manifold, settings, this);
+        }
+        pool.add(other);
+        weight += other.weight;
+        lastShare = Math.min(1, Math.max(1 / weight, NEGLIGIBLE));
+    }
+
+    @Override
+    final void settle() {
+        if (pool != null) {
+            x.countStart(Math.round(1 / lastShare) - 1);
+            x.stepTo(pool.point(), lastShare);
+            history = pool.history();
+            pool = null;
+            history.cutDown(x.point());
+        }
+    }
+
+    /** Whether it has merged others since it last learnt or was stored. */
+    final boolean isPooled() {
+        return pool != null;
+    }
+
+    /** The history of all its samples, also of those in the pool. */
+    final History wholeHistory() {
+        return pool == null ? history : pool.history();
+    }
+
+    @Override
     public final void flush() {
+        settle();
         batch.flush(task.gradient, x);
     }
 
     @Override
     final double[] point() {
-        return batch.endFrom(task.manifold, x.point());
+        return pool == null ? batch.endFrom(task.manifold, x.point()) : pool.point();
     }
 
     @Override
@@ -79,7 +125,7 @@ abstract class AutomaticCentre extends Centre {
 
     @Override
     final double squares() {
-        return history.squares();
+        return wholeHistory().squares();
     }
 
     @Override
@@ -94,6 +140,7 @@ abstract class AutomaticCentre extends Centre {
 
     @Override
     public final void write(StateWriter out) {
+        settle();
         out.writePart(x);
         out.writePart(history);
         out.writeBoolean(started);

@@ -37,7 +37,7 @@ final class Barycentre {
                 ? manifold.injectivityRadius()
                 : Double.POSITIVE_INFINITY;
         locations = clusters.stream().map(cluster -> cluster.location(manifold)).toList();
-        total = clusters.stream().mapToDouble(cluster -> cluster.weight).sum();
+        total = Cluster.totalWeight(clusters);
     }
 
     /** The cost at one point, with its gradient. */
@@ -149,9 +149,14 @@ final class Barycentre {
         return best.movedTo(alignedWith(manifold, x, best.x));
     }
 
+    /** The weighted sum of the samples' fields at x, which is the negative gradient of the cost. */
+    double[] fieldAt(double[] x) {
+        return new Candidate(x).downhill;
+    }
+
     private List<Candidate> bestStarts(History.Effort effort) {
         boolean all = effort == History.Effort.EXHAUSTIVE || manifold.size() <= SMALL_SIZE;
-        int starts = all ? clusters.size() : Math.min(clusters.size(), MOST_STARTS);
+        int starts = Math.min(clusters.size(), all ? Factor.MOST_CLUSTERS : MOST_STARTS);
         return IntStream.range(0, starts)
                 .mapToObj(i -> new Candidate(clusters.get(i * clusters.size() / starts).point))
                 .sorted(Comparator.comparingDouble(Candidate::costAfterStep))

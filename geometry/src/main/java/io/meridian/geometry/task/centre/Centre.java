@@ -57,6 +57,9 @@ abstract class Centre implements Estimator<PointSample> {
         return x.point().clone();
     }
 
+    /** Does the work that merges have put off, without which it cannot go on. */
+    void settle() {}
+
     /** The size of the last step. */
     double gamma() {
         return x.gamma();
@@ -64,6 +67,7 @@ abstract class Centre implements Estimator<PointSample> {
 
     @Override
     public final PointSample read(Sample sample) {
+        settle();
         return measure(task.locate(sample));
     }
 
@@ -123,11 +127,7 @@ abstract class Centre implements Estimator<PointSample> {
     /** Takes in the samples of another centre. */
     final void absorb(Centre other) {
         Cluster own = asCluster();
-        Cluster added = other.asCluster();
-        double[] v = new double[task.manifold.size()];
-        task.manifold.log(own.point, added.location(task.manifold), v);
-        own.absorb(task.manifold, v, added.weight, new double[v.length]);
-        own.squares += added.squares;
+        own.merge(task.manifold, other.asCluster(), new double[own.point.length], new double[own.point.length]);
         moveTo(own);
     }
 

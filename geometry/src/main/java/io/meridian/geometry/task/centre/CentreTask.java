@@ -86,6 +86,11 @@ abstract class CentreTask implements Task {
     }
 
     @Override
+    public final @Nullable String mergeObstacle() {
+        return null;
+    }
+
+    @Override
     public final Residuals residuals() {
         return logs(false);
     }

@@ -17,6 +17,7 @@ import io.meridian.geometry.task.Task;
 import io.meridian.geometry.task.TaskEntry;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Minimum distance to the mean: a running mean for each label. A sample without a label is only predicted. */
@@ -62,6 +63,11 @@ public final class Classify implements Task {
     }
 
     @Override
+    public @Nullable String mergeObstacle() {
+        return null;
+    }
+
+    @Override
     public Estimator<?> newEstimator() {
         return new Classes();
     }
@@ -69,6 +75,9 @@ public final class Classify implements Task {
     private final class Classes extends SeveralCentres {
         /** One for each centre. */
         private final List<String> labels = new ArrayList<>();
+
+        /** Whether merges have put work off. */
+        private boolean unsettled;
 
         Classes() {
             super(classMean, scratch);
@@ -103,6 +112,36 @@ public final class Classify implements Task {
                 labels.add(y.label);
             } else {
                 teach(own, own == y.nearest ? y.sample : centres.get(own).measure(y.sample), weight);
+            }
+        }
+
+        /** Classes are matched by their labels, and new ones come last. */
+        @Override
+        public void merge(Estimator<?> estimator) {
+            Classes other = (Classes) estimator;
+            if (Stream.concat(labels.stream(), other.labels.stream()).distinct().count() > mostLabels) {
+                throw BadSample.of(
+                        "too-many-labels",
+                        "together the models have more than %d labels, which is the limit; is the label a class, and not an id or a measurement?",
+                        mostLabels);
+            }
+            unsettled = true;
+            for (int i = 0; i < other.labels.size(); i++) {
+                int own = labels.indexOf(other.labels.get(i));
+                if (own < 0) {
+                    labels.add(other.labels.get(i));
+                    add(other.centres.get(i));
+                } else {
+                    centres.get(own).merge(other.centres.get(i));
+                }
+            }
+        }
+
+        @Override
+        void settle() {
+            if (unsettled) {
+                centres.forEach(Centre::settle);
+                unsettled = false;
             }
         }
 
@@ -150,7 +189,7 @@ public final class Classify implements Task {
                 int first = labels.indexOf(labels.get(i));
                 if (first < i) {
                     labels.remove(i);
-                    merge(first, i);
+                    join(first, i);
                 }
             }
         }

@@ -37,6 +37,33 @@ final class Cluster implements Part {
         weight += added;
     }
 
+    /** Takes in the samples of another cluster. The two arrays are scratch space. */
+    void merge(Geodesic manifold, Cluster other, double[] log, double[] scratch) {
+        manifold.log(point, other.location(manifold), log);
+        absorb(manifold, log, other.weight, scratch);
+        squares += other.squares;
+    }
+
+    static double totalWeight(List<Cluster> clusters) {
+        return clusters.stream().mapToDouble(cluster -> cluster.weight).sum();
+    }
+
+    /** Gives the clusters this weight in all, in their present proportions. */
+    static void scaleTo(double weight, List<Cluster> clusters) {
+        double total = totalWeight(clusters);
+        if (total > 0) {
+            clusters.forEach(cluster -> cluster.scale(weight / total));
+        }
+    }
+
+    /** The weighted sum of the squared distances of the clusters' samples from x. */
+    static double squaresAbout(Geodesic manifold, double[] x, List<Cluster> clusters) {
+        double[] log = new double[x.length];
+        return clusters.stream()
+                .mapToDouble(c -> c.squares + c.weight * Math.pow(manifold.log(x, c.location(manifold), log), 2))
+                .sum();
+    }
+
     /** The index of the cluster nearest to a location, or −1 if there is none. */
     static int nearest(Geodesic manifold, List<Cluster> clusters, double[] location, double[] scratch) {
         int best = -1;
@@ -60,6 +87,11 @@ final class Cluster implements Part {
         return location;
     }
 
+    /** Gives its point the sign, basis or frame that lies nearest to those of x. */
+    void alignWith(Geodesic manifold, double[] x) {
+        Vectors.copy(Barycentre.alignedWith(manifold, x, point), point);
+    }
+
     /** The root mean square distance of its samples. */
     double rmsRadius() {
         return weight > 0 ? Math.sqrt(squares / weight) : 0;
@@ -72,7 +104,9 @@ final class Cluster implements Part {
     }
 
     Cluster copy() {
-        return new Cluster(point.clone(), weight, squares);
+        Cluster copy = new Cluster(point.clone(), weight, squares);
+        copy.lengthScale = lengthScale;
+        return copy;
     }
 
     @Override

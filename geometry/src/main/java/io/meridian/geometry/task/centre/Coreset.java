@@ -97,14 +97,33 @@ final class Coreset implements Part {
 
     /** Gives the clusters this weight in all, in their present proportions. */
     void scaleTo(double weight) {
-        double total = totalWeight();
-        if (total > 0) {
-            clusters.forEach(cluster -> cluster.scale(weight / total));
-        }
+        Cluster.scaleTo(weight, clusters);
     }
 
-    private double totalWeight() {
-        return clusters.stream().mapToDouble(cluster -> cluster.weight).sum();
+    /** Copies of its clusters. */
+    List<Cluster> copies() {
+        return clusters.stream().map(Cluster::copy).toList();
+    }
+
+    /** Takes clusters over, beyond its capacity if need be: it can then be solved, but must be {@link #cutDown} to go on. */
+    void include(List<Cluster> others) {
+        clusters.addAll(others);
+    }
+
+    /** Brings it within its capacity, by adding its clusters anew as if they were samples. */
+    void cutDown(double[] centre, double scale) {
+        if (clusters.size() <= workspace.capacity) {
+            return;
+        }
+        List<Cluster> all = List.copyOf(clusters);
+        clusters.clear();
+        double total = Cluster.totalWeight(all);
+        for (Cluster cluster : all) {
+            double[] location = cluster.location(manifold);
+            add(location, cluster.weight, total, manifold.log(centre, location, workspace.log) + scale);
+            clusters.get(lastJoined).squares += cluster.squares;
+        }
+        Calibration.fit(manifold, workspace.median, clusters, centre);
     }
 
     /** The radius shrinks too, by a quarter of the rate, as the old samples that made it grow fade. */
@@ -229,7 +248,7 @@ final class Coreset implements Part {
 
     /** Frees a quarter of the room at once, as finding the closest pairs takes every distance. */
     private void makeRoom(int capacity) {
-        double total = totalWeight();
+        double total = Cluster.totalWeight(clusters);
         clusters.removeIf(cluster -> cluster.weight <= FORGOTTEN * total);
         int excess = clusters.size() - capacity * 3 / 4;
         if (excess > 0) {
@@ -246,9 +265,7 @@ final class Coreset implements Part {
         Set<Cluster> used = new HashSet<>();
         for (ClusterPairs.Pair pair : pairs.cheapest(3 * most)) {
             if (used.size() < 2 * most && !used.contains(pair.a()) && !used.contains(pair.b())) {
-                manifold.log(pair.b().point, pair.a().location(manifold), workspace.log);
-                pair.b().absorb(manifold, workspace.log, pair.a().weight, workspace.scratch);
-                pair.b().squares += pair.a().squares;
+                pair.b().merge(manifold, pair.a(), workspace.log, workspace.scratch);
                 clusters.remove(pair.a());
                 Collections.addAll(used, pair.a(), pair.b());
                 // A median's light outliers merge at any distance, which says nothing of the others.

@@ -100,6 +100,13 @@ final class DriftDetector implements Part {
         return factor.isMedian() || weight == 0 ? squares : Math.min(squares, 1.1 * steadyVariance * weight);
     }
 
+    /** Adds what another has seen, of other samples. */
+    void include(DriftDetector other) {
+        farWeight += other.farWeight;
+        weightAtLastDrift += other.weightAtLastDrift;
+        weightWhenLastWide += other.weightWhenLastWide;
+    }
+
     void noteDrift(double total) {
         weightAtLastDrift = total;
     }

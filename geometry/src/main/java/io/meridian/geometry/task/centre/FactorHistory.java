@@ -159,7 +159,7 @@ final class FactorHistory implements Part {
         } else if (coreset != null) {
             Barycentre.Candidate answer = barycentre(coreset, factor.ofPoint(x), effort, tolerance);
             if (answer != null) {
-                squares = answer.squares + coreset.unplacedSquares();
+                squares = Math.max(0, answer.squares + coreset.unplacedSquares());
                 scale = answer.medianDistance();
                 System.arraycopy(corrected(answer.x, factor.ofPoint(x)), 0, x, factor.offset, factor.size);
             }
@@ -195,6 +195,48 @@ final class FactorHistory implements Part {
         factor.workspace.manifold.locate(to, location);
         factor.workspace.manifold.log(from, location, log);
         return log;
+    }
+
+    /** Adds the samples of another history, which have this weight and the centre x, to a {@link Pool}'s. */
+    void include(FactorHistory part, double[] x, double weight) {
+        double[] centre = factor.ofPoint(x).clone();
+        List<Cluster> clusters = part.summary(centre, weight);
+        coreset = coreset == null ? new Coreset(factor.workspace) : coreset;
+        coreset.include(clusters);
+        coreset.addUnplaced(part.squares - Cluster.squaresAbout(factor.workspace.manifold, centre, clusters));
+        squares += part.squares;
+        detector.include(part.detector);
+    }
+
+    /** New clusters that pull as its samples do, also from afar. */
+    private List<Cluster> summary(double[] centre, double weight) {
+        Geodesic manifold = factor.workspace.manifold;
+        Cluster all = new Cluster(centre.clone(), weight, squares);
+        List<Cluster> clusters = coreset != null
+                ? coreset.copies()
+                : factor.isMedian() ? new Coreset(factor.workspace, all, scale).copies() : List.of(all);
+        Cluster.scaleTo(weight, clusters);
+        if (!factor.isMedian()) {
+            clusters = SigmaPoints.ofEach(manifold, clusters);
+        }
+        if (coreset != null && (average != null || correction != null)) {
+            Calibration.fit(manifold, factor.isMedian(), clusters, centre);
+        }
+        return clusters;
+    }
+
+    /** Makes a {@link Pool}'s history, whose answer is x, fit to go on. */
+    void cutDown(double[] x) {
+        if (!factor.isMedian() && Double.isInfinite(factor.curvatureRadius(x))) {
+            // Steps of 1/n are exact in flat space.
+            coreset = null;
+        } else if (coreset != null) {
+            Geodesic manifold = factor.workspace.manifold;
+            double[] centre = factor.ofPoint(x).clone();
+            coreset.cutDown(centre, scale);
+            coreset.addUnplaced(
+                    squares - coreset.unplacedSquares() - Cluster.squaresAbout(manifold, centre, coreset.copies()));
+        }
     }
 
     /** Leaves the solved state, or the averaged one, once the stream has long given no cause for it. */

@@ -56,6 +56,8 @@ final class History implements Part {
     private static final double SEARCH_SHARE = 1.0 / 8;
     /** A solution is good to this share of the batch answer's own error. */
     private static final double ERROR_SHARE = 0.02;
+    /** Far below any batch error, so that the order of merging does not show. */
+    private static final double POOLED_TOLERANCE = 1e-8;
     /** Under a half-life, a sample counts for no more towards those shares, or a short one would solve at every sample. */
     private static final double MOST_STEADY_SHARE = SOLVE_SHARE / 8;
 
@@ -199,6 +201,31 @@ final class History implements Part {
         noteStates();
         shareSinceSolve = 0;
         shareSinceSearch = effort == Effort.LOCAL ? shareSinceSearch : 0;
+    }
+
+    /** Adds the samples of another history, which have this weight and the centre x, to a {@link Pool}'s. */
+    void include(History part, double[] x, double weight) {
+        for (int i = 0; i < factors.length; i++) {
+            factors[i].include(part.factors[i], x, weight);
+        }
+        // A history is not told of its centre's first sample.
+        samples += part.samples + (plain ? 0 : 1);
+        plain = false;
+    }
+
+    /** Moves x, in place, to the answer of all that were included. */
+    void solvePooled(double[] x) {
+        for (FactorHistory history : factors) {
+            history.solve(x, Effort.GLOBAL, POOLED_TOLERANCE);
+        }
+    }
+
+    /** Makes a {@link Pool}'s history, whose answer is x, fit to go on. */
+    void cutDown(double[] x) {
+        for (FactorHistory history : factors) {
+            history.cutDown(x);
+        }
+        noteStates();
     }
 
     private void noteStates() {

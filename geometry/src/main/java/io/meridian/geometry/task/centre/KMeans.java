@@ -69,6 +69,11 @@ public final class KMeans implements Task {
     }
 
     @Override
+    public @Nullable String mergeObstacle() {
+        return null;
+    }
+
+    @Override
     public Estimator<?> newEstimator() {
         return stepRule.apply(this);
     }

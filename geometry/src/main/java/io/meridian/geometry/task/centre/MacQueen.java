@@ -4,6 +4,7 @@ import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Key;
 import io.meridian.geometry.Score;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** MacQueen's k-means (1967): each sample moves its nearest centre, and the first distinct samples are the start. */
@@ -16,10 +17,11 @@ class MacQueen extends SeveralCentres {
         super(task.mean, task.assignment);
         k = task.k;
         int size = mean.manifold.size();
-        for (int i = 0; task.init != null && i < k; i++) {
-            Centre centre = mean.newEstimator();
-            centre.moveTo(new Cluster(Arrays.copyOfRange(task.init, i * size, (i + 1) * size), task.initWeight, 0));
-            add(centre);
+        double[] init = task.init;
+        if (init != null) {
+            placeCentres(IntStream.range(0, k)
+                    .mapToObj(i -> new Cluster(Arrays.copyOfRange(init, i * size, (i + 1) * size), task.initWeight, 0))
+                    .toList());
         }
     }
 

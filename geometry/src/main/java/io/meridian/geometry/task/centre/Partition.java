@@ -17,6 +17,9 @@ final class Partition {
     /** The search ends after so many exchanges in a row without progress. */
     private static final int MOST_FAILURES = 3;
 
+    /** The most local searches in a row, from a poor start. */
+    private static final int MOST_SEARCHES = 8;
+
     private final Geodesic manifold;
     private final List<Cluster> clusters;
     private final List<double[]> locations;
@@ -128,9 +131,47 @@ final class Partition {
                     .mergedDownTo(k)
                     .converged();
             failures = next.cost < PROGRESS * best.cost ? 0 : failures + 1;
-            best = next.cost < best.cost ? next : best;
+            best = best.orBetter(next);
         }
         return best;
+    }
+
+    /**
+     * A search for k centres from a start that may be poor, or have fewer. It stops short of k where every cluster has a
+     * centre of its own.
+     */
+    Partition solved(int k, RandomGenerator random) {
+        Partition best = this;
+        while (best.centres.size() < k && best.hasClusterOffCentre()) {
+            best = best.withMoreCentres(1, random);
+        }
+        Partition anew = best.withMoreCentres(2 * best.centres.size(), random)
+                .converged()
+                .mergedDownTo(best.centres.size());
+        best = anew.converged().orBetter(best.converged());
+        for (int search = 0; search < MOST_SEARCHES; search++) {
+            Partition before = best;
+            best = best.improved(random);
+            if (!(best.cost < PROGRESS * before.cost)) {
+                break;
+            }
+        }
+        return best;
+    }
+
+    private Partition orBetter(Partition other) {
+        return other.cost < cost ? other : this;
+    }
+
+    private boolean hasClusterOffCentre() {
+        return IntStream.range(0, costs.length)
+                .anyMatch(
+                        i -> Math.sqrt(costs[i] / clusters.get(i).weight) > manifold.resolution(clusters.get(i).point));
+    }
+
+    /** Each with the weight and the sum of squares of its clusters. */
+    List<Cluster> centres() {
+        return centres;
     }
 
     /** Each new centre is a cluster that is drawn in proportion to its cost, as in k-means++. */
@@ -167,7 +208,7 @@ final class Partition {
         return withCentres(pointsOf(WardSummary.mergedDownTo(count, manifold, centres)), new int[owners.length]);
     }
 
-    private static List<double[]> pointsOf(List<Cluster> clusters) {
+    static List<double[]> pointsOf(List<Cluster> clusters) {
         return clusters.stream().map(cluster -> cluster.point).toList();
     }
 
@@ -177,7 +218,7 @@ final class Partition {
         for (int round = 0; round < MOST_ROUNDS; round++) {
             Partition next = best.stepped();
             if (!(next.cost < PROGRESS * best.cost)) {
-                return next.cost < best.cost ? next : best;
+                return best.orBetter(next);
             }
             best = next;
         }
@@ -212,7 +253,7 @@ final class Partition {
                 .forEach(i -> {
                     Cluster old = other.centres.get(i);
                     Cluster match = left.remove(Cluster.nearest(manifold, left, old.location(manifold), v));
-                    Vectors.copy(Barycentre.alignedWith(manifold, old.point, match.point), match.point);
+                    match.alignWith(manifold, old.point);
                     placed[i] = match;
                 });
         return List.of(placed);

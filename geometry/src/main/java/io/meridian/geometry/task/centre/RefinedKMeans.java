@@ -1,10 +1,12 @@
 package io.meridian.geometry.task.centre;
 
 import io.meridian.geometry.BadSample;
+import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Numbers;
 import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
+import io.meridian.geometry.task.Estimator;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -39,6 +41,8 @@ final class RefinedKMeans extends MacQueen {
     private @Nullable CentreTable table;
 
     private final WardSummary summary;
+    /** After a merge, this stands in for the centres and the summary until {@link #settle}. */
+    private @Nullable KMeansPool pool;
     /** The decay that the summary has still to undergo. */
     private double summaryDecay = 1;
     /** Whether the summary has ever been given less than every sample. */
@@ -62,6 +66,7 @@ final class RefinedKMeans extends MacQueen {
 
     @Override
     public int learnRun(Numbers run, int count) {
+        settle();
         if (block == null || centres.size() < k || count < CentreTable.Block.LONGEST) {
             return 0;
         }
@@ -228,6 +233,56 @@ final class RefinedKMeans extends MacQueen {
         return cluster.weight * distance * distance < 2 * cluster.squares / FULL_SAMPLES
                 && Math.abs(centre.weight - cluster.weight) < cluster.weight / 8
                 && centre.squares() < 2 * cluster.squares;
+    }
+
+    @Override
+    public void merge(Estimator<?> estimator) {
+        RefinedKMeans other = (RefinedKMeans) estimator;
+        if (other.centres.isEmpty()) {
+            return;
+        }
+        if (centres.isEmpty()) {
+            StateReader.copy(other, this);
+            return;
+        }
+        if (pool == null || pool.isFull()) {
+            flush();
+            pool = new KMeansPool(mean.manifold, k);
+            addTo(pool);
+        }
+        other.addTo(pool);
+        samples += other.samples;
+        totalWeight += other.totalWeight;
+        sampled |= other.sampled;
+    }
+
+    private void addTo(KMeansPool parts) {
+        if (samples == 0) {
+            start();
+        }
+        parts.add(centres.stream().map(Centre::asCluster).toList(), summary.clusters(), sampled, totalWeight);
+    }
+
+    @Override
+    public void describe(Estimate.Builder estimate) {
+        if (pool != null) {
+            placeCentres(pool.centres());
+        }
+        super.describe(estimate);
+    }
+
+    @Override
+    void settle() {
+        if (pool != null) {
+            placeCentres(pool.centres());
+            summary.replaceWith(pool.clusters());
+            pool = null;
+            // The next refinement is due as after any other.
+            lastCost = centres.stream().mapToDouble(Centre::squares).sum() + roundingCost();
+            addedCost = 0;
+            addedWeight = 0;
+            addedSamples = 0;
+        }
     }
 
     @Override

@@ -50,6 +50,7 @@ final class RunningMean extends AutomaticCentre {
 
     /** The point stands still during a mini-batch, so the logs of its samples can be taken together. */
     private int learnTogether(Numbers numbers, int count, Residuals.@Nullable Run watcher) {
+        settle();
         double share = 1 / (weight + 1);
         if (run.capacity() < 2 || !MiniBatch.suits(share)) {
             return 0;
@@ -70,6 +71,6 @@ final class RunningMean extends AutomaticCentre {
 
     @Override
     double gamma() {
-        return batch.wasEverUsed() ? lastShare : super.gamma();
+        return batch.wasEverUsed() || isPooled() ? lastShare : super.gamma();
     }
 }

@@ -42,7 +42,7 @@ final class RunningMedian extends AutomaticCentre {
     public void describe(Estimate.Builder estimate) {
         super.describe(estimate);
         if (started) {
-            estimate.put(MEDIAN_DISTANCE, history.scale());
+            estimate.put(MEDIAN_DISTANCE, wholeHistory().scale());
         }
     }
 

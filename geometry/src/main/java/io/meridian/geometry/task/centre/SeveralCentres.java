@@ -38,6 +38,7 @@ abstract class SeveralCentres implements Estimator<Assignment> {
 
     @Override
     public Assignment read(Sample sample) {
+        settle();
         assignment.label = sample.label() == null || sample.label().isEmpty() ? null : sample.label();
         return assignment.of(mean.locate(sample), centres);
     }
@@ -51,6 +52,9 @@ abstract class SeveralCentres implements Estimator<Assignment> {
     public double resolution(Assignment y) {
         return centres.get(y.nearest).resolution(y.sample);
     }
+
+    /** Does the work that merges have put off, without which it cannot go on. */
+    void settle() {}
 
     /** Adds a centre at the sample. */
     final void startCentre(PointSample y, double weight) {
@@ -71,8 +75,18 @@ abstract class SeveralCentres implements Estimator<Assignment> {
         decays[centres.size() - 1] = 1;
     }
 
+    /** Replaces the centres by those of these clusters. */
+    final void placeCentres(List<Cluster> clusters) {
+        centres.clear();
+        for (Cluster cluster : clusters) {
+            Centre centre = mean.newEstimator();
+            centre.moveTo(cluster);
+            add(centre);
+        }
+    }
+
     /** Removes a centre, whose samples an earlier one takes in. */
-    final void merge(int earlier, int removed) {
+    final void join(int earlier, int removed) {
         catchUp();
         centres.get(earlier).absorb(centres.remove(removed));
         decays = Arrays.copyOf(decays, centres.size());
@@ -165,6 +179,7 @@ abstract class SeveralCentres implements Estimator<Assignment> {
 
     @Override
     public void flush() {
+        settle();
         centres.forEach(Centre::flush);
     }
 
@@ -175,6 +190,7 @@ abstract class SeveralCentres implements Estimator<Assignment> {
 
     @Override
     public void write(StateWriter out) {
+        settle();
         out.writeParts(centres);
         out.writeDoubles(decays);
     }

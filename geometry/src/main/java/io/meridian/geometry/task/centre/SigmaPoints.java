@@ -16,17 +16,39 @@ final class SigmaPoints {
     /** Below this spread, in radii of curvature, samples pull as their mean does to within 1%. */
     private static final double LEAST_CURVED_SPREAD = 0.15;
 
+    /** The pairs that several clusters share out by weight. Each gets at least one. */
+    private static final int PAIRS = 64;
+
     private SigmaPoints() {}
 
     /** Up to so many clusters in the place of one, which is returned itself where that does as well. */
     static List<Cluster> of(Geodesic manifold, Cluster all, int most) {
         double spread = all.rmsRadius();
-        if (!manifold.hasExactLog()
-                || spread <= LEAST_CURVED_SPREAD * manifold.curvatureRadius(all.point)
-                || spread >= manifold.injectivityRadius() / 2) {
+        return !manifold.hasExactLog() || spread <= LEAST_CURVED_SPREAD * manifold.curvatureRadius(all.point)
+                ? List.of(all)
+                : split(manifold, all, most / 2, new Random(0));
+    }
+
+    /** The same for each of several clusters, with more pairs for the heavier ones and other directions for each. */
+    static List<Cluster> ofEach(Geodesic manifold, List<Cluster> clusters) {
+        double total = Cluster.totalWeight(clusters);
+        Random random = new Random(Double.doubleToLongBits(clusters.get(0).squares));
+        List<Cluster> points = new ArrayList<>();
+        for (Cluster cluster : clusters) {
+            boolean curved = cluster.squares > 0 && Double.isFinite(manifold.curvatureRadius(cluster.point));
+            int pairs = (int) Math.ceil(PAIRS * (cluster.weight / total));
+            points.addAll(
+                    curved && manifold.hasExactLog() ? split(manifold, cluster, pairs, random) : List.of(cluster));
+        }
+        return points;
+    }
+
+    private static List<Cluster> split(Geodesic manifold, Cluster all, int mostPairs, Random random) {
+        double spread = all.rmsRadius();
+        if (spread >= manifold.injectivityRadius() / 2) {
             return List.of(all);
         }
-        List<double[]> axes = tangentAxes(manifold, all.point, most / 2);
+        List<double[]> axes = tangentAxes(manifold, all.point, mostPairs, random);
         List<Cluster> points = new ArrayList<>();
         for (int i = 0; i < 2 * axes.size(); i++) {
             Cluster sigma = new Cluster(new double[all.point.length], all.weight / (2 * axes.size()), 0);
@@ -38,10 +60,9 @@ final class SigmaPoints {
         return points.isEmpty() ? List.of(all) : points;
     }
 
-    /** Up to so many orthonormal tangents at x, by Gram–Schmidt from seeded random ones. */
-    private static List<double[]> tangentAxes(Geodesic manifold, double[] x, int most) {
+    /** Up to so many orthonormal tangents at x, by Gram–Schmidt from random ones. */
+    private static List<double[]> tangentAxes(Geodesic manifold, double[] x, int most, Random random) {
         List<double[]> axes = new ArrayList<>();
-        Random random = new Random(0);
         while (axes.size() < most) {
             double[] v = new double[x.length];
             Vectors.gaussian(random, v);

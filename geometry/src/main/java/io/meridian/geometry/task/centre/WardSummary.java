@@ -75,8 +75,8 @@ final class WardSummary implements Part {
         }
     }
 
-    /** Adds a sample to earlier ones of about this total weight. */
-    void add(double[] location, double weight, double total) {
+    /** Adds a sample to earlier ones of about this total weight, and returns the cluster that it is now in. */
+    Cluster add(double[] location, double weight, double total) {
         double prior = PRIOR_SHARE * total / capacity;
         Partner nearest = partnerOf(location, weight, prior, -1);
         if (nearest.index >= 0) {
@@ -87,12 +87,22 @@ final class WardSummary implements Part {
             if (joins) {
                 manifold.log(cluster.point, location, log);
                 cluster.absorb(manifold, log, weight, scratch);
-                return;
+                return cluster;
             }
         }
         Cluster fresh = new Cluster(new double[location.length], weight, 0);
         manifold.lift(location, fresh.point);
         include(fresh);
+        return fresh;
+    }
+
+    /** Starts again from any number of clusters. */
+    void replaceWith(List<Cluster> others) {
+        clusters.clear();
+        double total = Cluster.totalWeight(others);
+        for (Cluster other : others) {
+            add(other.location(manifold), other.weight, total).squares += other.squares;
+        }
     }
 
     private Partner partnerOf(double[] location, double weight, double prior, int except) {
@@ -146,11 +156,7 @@ final class WardSummary implements Part {
     /** The heavier cluster moves, as the shorter step loses fewer digits. */
     private void merge(int a, int b) {
         int lighter = clusters.get(a).weight < clusters.get(b).weight ? a : b;
-        Cluster from = clusters.get(lighter);
-        Cluster into = clusters.get(a + b - lighter);
-        manifold.log(into.point, from.location(manifold), log);
-        into.absorb(manifold, log, from.weight, scratch);
-        into.squares += from.squares;
+        clusters.get(a + b - lighter).merge(manifold, clusters.get(lighter), log, scratch);
         remove(lighter);
     }
 

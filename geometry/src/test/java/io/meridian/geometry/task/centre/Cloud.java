@@ -10,6 +10,7 @@ import io.meridian.geometry.Sample;
 import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.manifold.Geodesic;
 import io.meridian.geometry.space.Space;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 
@@ -64,9 +65,44 @@ final class Cloud {
 
     /** The model's answer after one pass. */
     double[] learnt(String task, List<double[]> points) {
-        Model model = model("task=" + task + "; " + options);
-        points.forEach(y -> model.learn(Sample.of(space.write(y))));
-        return space.read(Numbers.of(model.estimate().point()));
+        return pointOf(fed("task=" + task, points));
+    }
+
+    /** A new model with these further options, after the points. */
+    Model fed(String more, List<double[]> points) {
+        return feed(model(more + "; " + options), points);
+    }
+
+    Model feed(Model model, List<double[]> points) {
+        points.forEach(y -> model.learn(Sample.of(written(y))));
+        return model;
+    }
+
+    Object written(double[] y) {
+        return space.write(y);
+    }
+
+    double[] read(Object point) {
+        return space.read(Numbers.of(point));
+    }
+
+    double[] pointOf(Model model) {
+        return read(model.estimate().point());
+    }
+
+    /** So many with this deviation in each direction, and this further one along a random line. */
+    List<double[]> stretched(double[] centre, double deviation, double stretch, int count) {
+        double[] axis = tangent(centre);
+        Vectors.normalize(axis);
+        List<double[]> points = new ArrayList<>();
+        while (points.size() < count) {
+            double[] v = tangent(centre);
+            double[] y = new double[centre.length];
+            Vectors.combine(deviation, v, stretch * random.nextGaussian(), axis, v);
+            manifold.exp(centre, v, 1, y);
+            points.add(y);
+        }
+        return points;
     }
 
     /** Karcher's or Weiszfeld's iteration from the origin, with a longer step for as long as it keeps its direction. */
