@@ -63,12 +63,12 @@ public final class Definition implements Learner {
     /** The blueprint of the options alone, if they fix the size. */
     private final @Nullable Blueprint sized;
 
+    private final Merging merging;
     private final boolean parallel;
     /** The same in one piece, if this one is parallel and has {@code init}. */
     private final @Nullable Definition withStart;
 
     private @Nullable Definition underOtherStepRule;
-    private boolean knownToMerge;
     private boolean live;
 
     public Definition(TaskEntry entry, Options options, Spaces spaces) {
@@ -80,8 +80,9 @@ public final class Definition implements Learner {
         silentAfter = options.get(Incidents.SILENT_AFTER).orElse(Model.NEVER_SILENT);
         ticks = Ticks.of(options, entry.input());
         parallel = options.get(PARALLEL).orElse(false);
+        merging = new Merging(this, options);
         if (parallel) {
-            Merging.requireOptions(options);
+            merging.requireOptions();
         }
         withStart =
                 parallel && options.has(Setup.INIT) ? new Definition(entry, options.without(PARALLEL), spaces) : null;
@@ -140,49 +141,28 @@ public final class Definition implements Learner {
 
     @Override
     public void requireMergeable() {
-        if (knownToMerge) {
-            return;
-        }
-        Merging.requireOptions(options);
-        Optional.ofNullable(sized).or(this::ofSomeSize).ifPresent(any -> Merging.requireTask(entry.name(), any.task()));
-        if (options.has(Setup.INIT) && !parallel) {
-            throw new BadOption(
-                    Setup.INIT, "each part would count init again; set parallel: true, under which it counts once");
-        }
-        knownToMerge = true;
+        merging.require();
     }
 
-    /** A small one, to ask its task what does not depend on the size. */
-    private Optional<Blueprint> ofSomeSize() {
+    Merging merging() {
+        return merging;
+    }
+
+    /** Null unless the options, with small sizes in the place of any that are open, make a task. */
+    @Nullable
+    Task taskOfSomeSize() {
+        if (sized != null) {
+            return sized.task();
+        }
         int rank = options.get(Shape.RANK).orElse(2);
         Options plain = options.without(PARALLEL).without(Setup.INIT).without(Setup.INIT_WEIGHT);
         try {
-            return Optional.ofNullable(
-                    new Definition(entry, plain.with(Shape.RANK, rank).with(Shape.DIM, rank + 2), spaces).sized);
+            Blueprint small =
+                    new Definition(entry, plain.with(Shape.RANK, rank).with(Shape.DIM, rank + 2), spaces).sized;
+            return small == null ? null : small.task();
         } catch (BadOption e) {
-            // The first sample will tell.
-            return Optional.empty();
+            return null;
         }
-    }
-
-    /** Insists that this one's models can take in the other's. */
-    void requireMergeable(Definition other) {
-        requireMergeable();
-        if (other != this) {
-            Merging.requireSame(options, other.options);
-            other.requireMergeable();
-        }
-    }
-
-    /** The blueprint under which a model of this size can take in the state of such a part. */
-    Blueprint forPart(Blueprint part, @Nullable Blueprint own) {
-        Blueprint blueprint = own == null ? forStored(part.shape()) : own;
-        Merging.requireTask(entry.name(), blueprint.task());
-        if (!blueprint.signature().equals(part.signature())) {
-            throw new IncompatibleState("the parts cannot be merged, as one was learnt as " + blueprint.signature()
-                    + " and another as " + part.signature() + "; give them samples of one size, or set dim");
-        }
-        return blueprint;
     }
 
     /** Whether its models learn without the weight of {@code init}, which only their estimates add. */
@@ -310,7 +290,7 @@ public final class Definition implements Learner {
         Preparation preparation = Preparation.of(entry.input(), setup);
         Task task = entry.factory().apply(preparation == null ? setup : preparation.forTask());
         if (parallel) {
-            Merging.requireTask(entry.name(), task);
+            merging.requireTask(task);
         }
         if (task.hasDetector()) {
             Monitor.refuseThresholds(options, entry.name());

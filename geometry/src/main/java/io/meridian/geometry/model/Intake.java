@@ -156,7 +156,7 @@ final class Intake implements Part {
             readings = newReadings();
         }
         try {
-            StreamModel.requireWeight(reading.weight());
+            RowCheck.requireWeight(reading.weight());
             readings.accept(reading, listener);
         } catch (BadSample e) {
             model.countReject();

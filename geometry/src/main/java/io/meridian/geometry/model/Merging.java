@@ -5,6 +5,7 @@ import io.meridian.geometry.option.BadOption;
 import io.meridian.geometry.option.Option;
 import io.meridian.geometry.option.Options;
 import io.meridian.geometry.space.Shape;
+import io.meridian.geometry.task.Setup;
 import io.meridian.geometry.task.Task;
 import java.util.List;
 import java.util.Objects;
@@ -54,10 +55,55 @@ final class Merging {
             Obstacle.of(JUDGES, WATCH_A_COPY, "alarm-rate", "incident-rate"),
             Obstacle.of("one part may be silent while the others are not", LEAVE_OUT, "silent-after"));
 
-    private Merging() {}
+    private final Definition definition;
+    private final Options options;
+    private boolean knownToMerge;
+
+    Merging(Definition definition, Options options) {
+        this.definition = definition;
+        this.options = options;
+    }
+
+    /** See {@link io.meridian.geometry.Learner#requireMergeable}. */
+    void require() {
+        if (knownToMerge) {
+            return;
+        }
+        requireOptions();
+        Task task = definition.taskOfSomeSize();
+        // Otherwise the first sample will tell.
+        if (task != null) {
+            requireTask(task);
+        }
+        if (options.has(Setup.INIT) && !definition.isParallel()) {
+            throw new BadOption(
+                    Setup.INIT, "each part would count init again; set parallel: true, under which it counts once");
+        }
+        knownToMerge = true;
+    }
+
+    /** Insists that this definition's models can take in the other's. */
+    void requireWith(Merging other) {
+        require();
+        if (other != this) {
+            requireSame(options, other.options);
+            other.require();
+        }
+    }
+
+    /** The blueprint under which a model, with its own if it has had samples, can take in the state of such a part. */
+    Blueprint blueprintFor(Blueprint part, @Nullable Blueprint own) {
+        Blueprint blueprint = own == null ? definition.forStored(part.shape()) : own;
+        requireTask(blueprint.task());
+        if (!blueprint.signature().equals(part.signature())) {
+            throw new IncompatibleState("the parts cannot be merged, as one was learnt as " + blueprint.signature()
+                    + " and another as " + part.signature() + "; give them samples of one size, or set dim");
+        }
+        return blueprint;
+    }
 
     /** @throws BadOption for the first option that needs the whole stream */
-    static void requireOptions(Options options) {
+    void requireOptions() {
         for (Obstacle obstacle : OBSTACLES) {
             for (String name : obstacle.options) {
                 String value = options.texts().get(name);
@@ -68,10 +114,14 @@ final class Merging {
         }
     }
 
-    static void requireTask(String name, Task task) {
+    void requireTask(Task task) {
         String reason = task.mergeObstacle();
         if (reason != null) {
-            throw refusal(Definition.TASK.name(), "this " + name + " model", reason, "choose a task that merges");
+            throw refusal(
+                    Definition.TASK.name(),
+                    "this " + definition.taskName() + " model",
+                    reason,
+                    "choose a task that merges");
         }
     }
 
@@ -83,7 +133,7 @@ final class Merging {
     }
 
     /** The sizes are compared later, as a first sample may have set them. */
-    static void requireSame(Options own, Options other) {
+    private static void requireSame(Options own, Options other) {
         List<String> free = Stream.<Option<?>>of(Definition.PARALLEL, Shape.DIM)
                 .map(Option::name)
                 .toList();

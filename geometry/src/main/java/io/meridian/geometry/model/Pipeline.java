@@ -128,7 +128,7 @@ final class Pipeline implements Part, Sink {
 
     /** The samples that have reached the task, and those that a stage holds back. */
     long count() {
-        long count = trainer.samples();
+        long count = trainer.count().samples();
         for (int i = 0; i < stages.size(); i++) {
             count += stages.get(i).held();
         }
@@ -139,7 +139,8 @@ final class Pipeline implements Part, Sink {
     Pipeline copy(Blueprint under, StreamModel owner) {
         StateWriter out = new StateWriter();
         out.writePart(this);
-        return new StateReader(out.bytes()).readPart(toRestore(under, owner, under.task(), trainer.samples()));
+        return new StateReader(out.bytes())
+                .readPart(toRestore(under, owner, under.task(), trainer.count().samples()));
     }
 
     /** Takes in a {@link #copy} under the same blueprint. A model that merges has no stages. */
@@ -149,7 +150,7 @@ final class Pipeline implements Part, Sink {
     }
 
     void countOnly(Pipeline part) {
-        trainer.countOnly(part.trainer);
+        trainer.count().merge(part.trainer.count());
     }
 
     /** This one, or a copy to which the start has been added. */
@@ -185,11 +186,12 @@ final class Pipeline implements Part, Sink {
     }
 
     boolean hasReachedFreezeAfter() {
-        return trainer.hasReachedFreezeAfter();
+        return trainer.count().hasReachedFreezeAfter();
     }
 
     ModelHeader.Body header() {
-        return new ModelHeader.Body(blueprint.shape(), blueprint.signature(), trainer.samples());
+        return new ModelHeader.Body(
+                blueprint.shape(), blueprint.signature(), trainer.count().samples());
     }
 
     @Override

@@ -4,25 +4,20 @@ import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Incident;
 import io.meridian.geometry.IncompatibleState;
-import io.meridian.geometry.Key;
 import io.meridian.geometry.Listener;
 import io.meridian.geometry.Model;
 import io.meridian.geometry.Numbers;
 import io.meridian.geometry.Sample;
 import io.meridian.geometry.linalg.DecompositionFailed;
 import io.meridian.geometry.monitor.Incidents;
-import io.meridian.geometry.space.Space;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
 import io.meridian.geometry.task.Task;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A model's counts and commands. What it learns is in its {@link Pipeline}, which the first good sample starts. */
 final class StreamModel implements Model {
-    private static final double MOST_WEIGHT = 1e50;
-
     private final Definition definition;
     private @Nullable Pipeline pipeline;
     /** It never repeats, not even after a reset, so that no late answer can pass for a fresh one. */
@@ -31,10 +26,7 @@ final class StreamModel implements Model {
     /** Their ids never repeat either. */
     private final Incidents incidents = new Incidents();
 
-    private InputCheck inputCheck = new InputCheck();
-    /** The samples to pass over before the next that {@link #inputCheck} inspects. It follows from the count. */
-    private int uninspected;
-
+    private Inspector inspector;
     private Intake intake;
 
     private int width;
@@ -45,6 +37,7 @@ final class StreamModel implements Model {
     StreamModel(Definition definition, long queryId) {
         this.definition = definition;
         this.queryId = queryId;
+        inspector = new Inspector(this, new InputCheck());
         intake = new Intake(definition, this);
     }
 
@@ -89,26 +82,17 @@ final class StreamModel implements Model {
     /** Takes a whole row, in its turn. */
     void takeRow(Sample sample, Listener listener) {
         try {
-            requireWeight(sample.weight());
-            requireTime(sample);
-            if (definition.issuesQueries()) {
-                requireAnswer(sample.queryId());
-            }
+            RowCheck.require(sample, definition, queryId);
             Pipeline started = pipeline == null ? Pipeline.of(definition.forFirst(sample), this) : pipeline;
             started.take(sample, listener);
             width = sample.length();
             if (pipeline == null) {
                 pipeline = started;
             }
-            if (started.blueprint().takesRows()) {
-                inputCheck.noteRows(sample, sample.offset(), 1);
-            }
-            if (uninspected-- == 0) {
-                inspect(started.blueprint(), sample, sample.label(), sample.weight() > 0, count());
-            }
+            inspector.note(started.blueprint(), sample);
         } catch (BadSample | DecompositionFailed e) {
             rejected++;
-            inputCheck.noteReject(BadSample.from(e));
+            inspector.evidence().noteReject(BadSample.from(e));
             throw BadSample.from(e);
         }
         stamp(sample, sample.time());
@@ -122,33 +106,8 @@ final class StreamModel implements Model {
         int start = run.offset();
         int learnt = pipeline.takeRun(run, count);
         queryId += learnt;
-        if (pipeline.blueprint().takesRows()) {
-            inputCheck.noteRows(run, start, learnt);
-        }
-        int next = uninspected;
-        while (next < learnt) {
-            run.set(run.values(), start + next * run.length(), run.length(), run.nesting());
-            inspect(pipeline.blueprint(), run, null, true, count() - learnt + next + 1);
-            next += uninspected + 1;
-        }
-        uninspected = next - learnt;
+        inspector.noteRun(pipeline.blueprint(), run, start, learnt);
         return learnt;
-    }
-
-    /** Inspects the sample that brought the count to {@code taken}, if it was learnt, and picks the next. */
-    private void inspect(Blueprint blueprint, Numbers sample, @Nullable String label, boolean hasWeight, long taken) {
-        InputCheck.Schedule schedule = definition.inspection();
-        Task task = blueprint.task();
-        String group = task.averagedAmong(label);
-        if (group != null && hasWeight && !frozen) {
-            inputCheck.inspect(task.space().layout(), sample, group, schedule.decay(taken, blueprint.forgetting()));
-        }
-        uninspected = schedule.gap(taken);
-    }
-
-    private void useInputCheck(InputCheck check) {
-        inputCheck = check;
-        uninspected = definition.inspection().gap(count());
     }
 
     @Override
@@ -169,35 +128,6 @@ final class StreamModel implements Model {
         return time;
     }
 
-    private void requireTime(Sample sample) {
-        if (sample.time() == Sample.NO_TIME && definition.forgetsByTime()) {
-            throw new BadSample(
-                    "no-time",
-                    "half-life is a time, but the sample has none; send t, name its column with time,"
-                            + " or give half-life as a number of samples");
-        }
-    }
-
-    static void requireWeight(double weight) {
-        if (!(weight >= 0 && weight <= MOST_WEIGHT)) {
-            throw BadSample.of("bad-weight", "the weight is %s; send a number from 0 to %s", weight, MOST_WEIGHT);
-        }
-    }
-
-    private void requireAnswer(long answered) {
-        if (answered == Sample.NO_QUERY && definition.isLive()) {
-            throw new BadSample(
-                    "no-query-id", "the answer names no query; copy query_id from the estimate into the sample");
-        }
-        if (answered != Sample.NO_QUERY && answered != queryId) {
-            throw BadSample.of(
-                    "stale",
-                    "this answers query %d, but the open one is %d; answer the latest estimate's query, once",
-                    answered,
-                    queryId);
-        }
-    }
-
     @Override
     public long queryId() {
         return definition.issuesQueries() ? queryId : Sample.NO_QUERY;
@@ -212,7 +142,7 @@ final class StreamModel implements Model {
         closeIncident(Listener.NONE);
         pipeline = null;
         intake = new Intake(definition, this);
-        useInputCheck(new InputCheck());
+        inspector = new Inspector(this, new InputCheck());
         rejected = 0;
         time = Sample.NO_TIME;
         frozen = false;
@@ -248,55 +178,16 @@ final class StreamModel implements Model {
         release(Listener.NONE);
         Estimate estimate = Estimate.of(fields);
         try {
-            Pipeline started = startedFrom(estimate);
+            Pipeline started = Start.from(estimate, this, blueprint());
             closeIncident(Listener.NONE);
             pipeline = started;
         } catch (BadSample | DecompositionFailed e) {
             rejected++;
             throw BadSample.from(e);
         }
-        useInputCheck(new InputCheck());
+        inspector = new Inspector(this, new InputCheck());
         frozen |= estimate.status() == Estimate.Status.FROZEN || pipeline.hasReachedFreezeAfter();
         nextQuery();
-    }
-
-    private Pipeline startedFrom(Estimate estimate) {
-        if (estimate.status() == Estimate.Status.TOO_LARGE) {
-            throw BadSample.badEstimate("it is only the notice that an estimate was too large for its topic;"
-                    + " raise the topic's max.message.bytes, and send the whole estimate");
-        }
-        BadSample failure = BadSample.badEstimate("its point suggests no size that this model can have");
-        for (Blueprint blueprint :
-                pipeline == null ? definition.forPoint(estimate.requirePoint()) : List.of(pipeline.blueprint())) {
-            requireSameKind(estimate, blueprint.task().space());
-            try {
-                Pipeline fresh = Pipeline.of(blueprint, this);
-                fresh.set(estimate);
-                return fresh;
-            } catch (BadSample e) {
-                failure = e;
-            }
-        }
-        throw pipeline != null || definition.sized() != null
-                ? failure
-                : new BadSample(failure.kind(), failure.reason() + " (the size was a guess: try dim)");
-    }
-
-    private void requireSameKind(Estimate estimate, Space space) {
-        requireSame(estimate, Estimate.TASK, definition.taskName(), "send it to a model of its own task");
-        requireSame(estimate, Estimate.MANIFOLD, space.name(), "send it to a model on its own manifold");
-        requireSame(
-                estimate,
-                Estimate.LAYOUT,
-                space.layout().as(),
-                "give the model the same as, or convert the point and leave as out");
-    }
-
-    private static void requireSame(Estimate estimate, Key<String> key, String own, String remedy) {
-        if (!estimate.find(key).orElse(own).equals(own)) {
-            throw BadSample.badEstimate(
-                    "its field '" + key.name() + "' differs from this model's, which is " + own + "; " + remedy);
-        }
     }
 
     @Override
@@ -305,21 +196,20 @@ final class StreamModel implements Model {
             throw new IncompatibleState("a model can take in only another model that a learner has made, and not"
                     + " itself, whose samples would count twice");
         }
-        definition.requireMergeable(part.definition);
+        definition.merging().requireWith(part.definition.merging());
         intake.requireMergeable();
         part.intake.requireMergeable();
         if (part.pipeline != null) {
             takeIn(part.pipeline);
         }
-        inputCheck.merge(part.inputCheck);
-        useInputCheck(inputCheck);
+        inspector.merge(part.inspector);
         width = width == 0 ? part.width : width;
         rejected += part.rejected;
         time = Math.max(time, part.time);
     }
 
     private void takeIn(Pipeline part) {
-        Blueprint blueprint = definition.forPart(part.blueprint(), pipeline == null ? null : pipeline.blueprint());
+        Blueprint blueprint = definition.merging().blueprintFor(part.blueprint(), blueprint());
         try {
             if (frozen) {
                 pipeline = pipeline == null ? Pipeline.of(blueprint, this) : pipeline;
@@ -332,6 +222,10 @@ final class StreamModel implements Model {
         } catch (DecompositionFailed e) {
             throw BadSample.from(e);
         }
+    }
+
+    private @Nullable Blueprint blueprint() {
+        return pipeline == null ? null : pipeline.blueprint();
     }
 
     Definition definition() {
@@ -413,7 +307,7 @@ final class StreamModel implements Model {
         if (open != null) {
             estimate.put(Estimate.INCIDENT, open.asMap());
         }
-        inputCheck.describe(count(), estimate);
+        inspector.evidence().describe(count(), estimate);
         intake.describe(estimate);
         if (estimate.has(Estimate.QUERY)) {
             estimate.put(Estimate.QUERY_ID, queryId);
@@ -431,7 +325,7 @@ final class StreamModel implements Model {
         if (pipeline != null) {
             out.writePart(pipeline);
         }
-        out.writePart(inputCheck);
+        out.writePart(inspector.evidence());
         out.writePart(intake);
         out.writePart(incidents);
         return out.bytes();
@@ -449,7 +343,7 @@ final class StreamModel implements Model {
             Task storedBy = definition.readerOf(body.signature(), blueprint);
             model.pipeline = in.readPart(Pipeline.toRestore(blueprint, model, storedBy, body.samples()));
         }
-        model.useInputCheck(in.hasBareParts() ? new InputCheck() : in.readPart(new InputCheck()));
+        model.inspector = new Inspector(model, in.hasBareParts() ? new InputCheck() : in.readPart(new InputCheck()));
         if (header.format() > 1) {
             in.readPart(model.intake);
             in.readPart(model.incidents);
