@@ -48,14 +48,14 @@ public record Origin(String source, int partition, long position, int index) {
         return index == NONE ? NONE : Math.toIntExact(index + samples);
     }
 
-    void write(DataOutput out) throws IOException {
+    public void write(DataOutput out) throws IOException {
         out.writeUTF(source);
         out.writeInt(partition);
         out.writeLong(position);
         out.writeInt(index);
     }
 
-    static Origin read(DataInput in) throws IOException {
+    public static Origin read(DataInput in) throws IOException {
         return new Origin(in.readUTF(), in.readInt(), in.readLong(), in.readInt());
     }
 }

@@ -9,19 +9,19 @@ import java.nio.DoubleBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Serializes the text and arrays of records that travel between tasks. Arrays go in bulk, little-endian. */
-final class WireFormat {
+public final class WireFormat {
     private static final ThreadLocal<Chunk> CHUNK = ThreadLocal.withInitial(Chunk::new);
 
     private WireFormat() {}
 
-    static void writeText(DataOutput out, @Nullable String text) throws IOException {
+    public static void writeText(DataOutput out, @Nullable String text) throws IOException {
         out.writeBoolean(text != null);
         if (text != null) {
             out.writeUTF(text);
         }
     }
 
-    static @Nullable String readText(DataInput in) throws IOException {
+    public static @Nullable String readText(DataInput in) throws IOException {
         return in.readBoolean() ? in.readUTF() : null;
     }
 

@@ -42,6 +42,10 @@ public record ModelDefinition(
                         .map(ModelDefinition::columns)
                         .filter(Objects::nonNull)
                         .toList());
+        if (values.containsKey("tag") && definitions.stream().anyMatch(ModelDefinition::isParallel)) {
+            throw new IllegalArgumentException("tag and parallel exclude each other, as a row needs the readings of all"
+                    + " its tags; remove parallel, or send whole rows");
+        }
         Definitions search = new Definitions(definitions);
         boolean any = definitions.stream().anyMatch(definition -> definition.columns != null);
         return new InputOptions(values, any ? model -> ownColumns(search, model) : null, binding)
@@ -68,6 +72,11 @@ public record ModelDefinition(
         Map<String, String> more = new LinkedHashMap<>(options);
         more.put(option, value);
         return new ModelDefinition(match, name, more, columns, place);
+    }
+
+    /** Whether its models are learnt in parts. */
+    public boolean isParallel() {
+        return Boolean.parseBoolean(options.getOrDefault("parallel", "").strip());
     }
 
     /** Whether its models put their rows in the order of their times. */

@@ -4,14 +4,22 @@ import io.meridian.connectors.record.Text;
 
 /** Tells the user why a model has stopped, and what to do. */
 final class Advice {
+    private static final String REMEDY_IN_FIT =
+            "Put the cause right, in the samples, the options or the plug-in, and run fit again";
+
     private Advice() {}
 
     /** Only a live stream has a job that can be told commands. */
     static String of(Stop stop, String model, boolean live) {
-        String remedy = live
-                ? remedyInJob(stop.kind(), model)
-                : "Put the cause right, in the samples, the options or the plug-in, and run fit again";
+        String remedy = live ? remedyInJob(stop.kind(), model) : REMEDY_IN_FIT;
         return "the model '%s' cannot go on: %s. %s"
+                .formatted(Text.printable(model), Text.printable(stop.cause()), remedy);
+    }
+
+    /** A new part takes a stopped one's place at any command, so nothing that was learnt need be given up. */
+    static String ofPart(Stop stop, String model, boolean live) {
+        String remedy = live ? "Start a new part with " + tell("thaw", model) : REMEDY_IN_FIT;
+        return "a part of the model '%s' cannot go on, and its samples are rejected: %s. %s"
                 .formatted(Text.printable(model), Text.printable(stop.cause()), remedy);
     }
 

@@ -24,6 +24,14 @@ public sealed interface Decoded {
         }
     }
 
+    /** What stands for the records of a parallel model once its parts have had them. */
+    record Reported(PartReport report) implements Decoded {
+        @Override
+        public String model() {
+            return report.model();
+        }
+    }
+
     record Rejected(Reject reject) implements Decoded {
         @Override
         public String model() {

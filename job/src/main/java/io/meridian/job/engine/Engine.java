@@ -7,11 +7,15 @@ import io.meridian.connectors.record.Reject;
 import io.meridian.connectors.record.Text;
 import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Incident;
+import io.meridian.geometry.IncompatibleState;
+import io.meridian.geometry.Learner;
 import io.meridian.geometry.Listener;
 import io.meridian.geometry.Model;
 import io.meridian.geometry.option.BadSize;
 import io.meridian.job.engine.IncidentReporter.Position;
+import java.util.Objects;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +55,11 @@ public final class Engine<M extends KeyedModel> {
     /** For input whose parts are read at different speeds: rows under {@code lateness} wait for {@link #advance}. */
     public void advanceOnRequest() {
         feeder.onlyOffer();
+    }
+
+    /** For an engine whose models are parts of others. */
+    void adviseAsParts() {
+        quarantine.adviseAsParts();
     }
 
     /** The number of models, live or only stored, with those that have stopped. */
@@ -176,6 +185,49 @@ public final class Engine<M extends KeyedModel> {
             quarantine.stop(keyed, failure);
         }
         return true;
+    }
+
+    /**
+     * Replaces a parallel model by what the merge makes of it. If there is no running model, or the merge throws and so
+     * stops it, the news are rejected.
+     *
+     * @param stoppedPart the warning of a part that has stopped
+     * @throws IncompatibleState if the stream is not live, and the parts have taken different sizes from their samples
+     */
+    void merge(News news, BiFunction<Learner, Model, Model> merge, @Nullable String stoppedPart) {
+        String name = news.model();
+        M keyed = registry.findOrCreate(name);
+        if (keyed == null) {
+            reject(news, registry.kindOfRefusal(name), registry.whyRefused(name));
+            return;
+        }
+        // It may hold rows from before it was parallel.
+        learnHeld(keyed, Model::release);
+        Model model = keyed.model();
+        if (model != null) {
+            try {
+                keyed.replace(merge.apply(Objects.requireNonNull(learners.find(name)), model), stoppedPart);
+                keyed.noteLearnt(news.samples());
+                keyed.setRowsTaken(keyed.rowsTaken() + news.samples());
+            } catch (Throwable e) {
+                if (e instanceof IncompatibleState usage && !learners.isLive()) {
+                    throw usage;
+                }
+                quarantine.stop(keyed, e);
+            }
+        }
+        if (keyed.model() == null) {
+            KeyedModel.Stopped stopped = keyed.stoppedState();
+            keyed.countRejects(news.samples() + news.rejects());
+            reject(news, stopped.stop().kind().rejectKind(), stopped.advice());
+        }
+        changed(keyed, true);
+    }
+
+    private void reject(News news, String kind, String reason) {
+        if (news.samples() > 0) {
+            outputs.reject(news.reject(kind, reason));
+        }
     }
 
     /** Carries out a command, or rejects it and returns false. */

@@ -28,6 +28,10 @@ public class KeyedModel {
     private @Nullable String topic;
 
     private @Nullable String warning;
+
+    /** That a part has stopped. Not stored, as new parts begin after a restore. */
+    private @Nullable String partWarning;
+
     private long nextQueryId;
 
     /** The count of rejects while there is no model to keep it. */
@@ -148,11 +152,19 @@ public class KeyedModel {
         unsavedSamples = 0;
     }
 
+    /** Puts the result of a merge in the place of the running model. */
+    final void replace(Model merged, @Nullable String stoppedPart) {
+        model = merged;
+        partWarning = stoppedPart;
+        forgetPartitions();
+    }
+
     final void markStopped(Stopped remains) {
         rejected = Math.max(rejected(), remains.estimate.rejected());
         nextQueryId = nextQueryId();
         model = null;
         stopped = remains;
+        partWarning = null;
     }
 
     final long rejected() {
@@ -188,7 +200,7 @@ public class KeyedModel {
         if (earlier == Origin.NONE
                 || (earlier == partition && sameTopic)
                 || warning != null
-                || learners.ordersByTime(name)) {
+                || learners.takesAnyPartition(name)) {
             return null;
         }
         String places = sameTopic
@@ -218,7 +230,8 @@ public class KeyedModel {
                     .put(Estimate.INCIDENT, incidents.shown())
                     .build();
         }
-        return warning == null ? estimate : estimate.toBuilder().warn(warning).build();
+        String shown = partWarning != null ? partWarning : warning;
+        return shown == null ? estimate : estimate.toBuilder().warn(shown).build();
     }
 
     /**

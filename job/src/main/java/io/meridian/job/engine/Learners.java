@@ -51,10 +51,16 @@ public final class Learners {
         return index < 0 ? null : learners.get(index);
     }
 
-    /** Whether the model puts its rows in the order of their times, wherever they come from. */
-    boolean ordersByTime(String model) {
+    /** Whether the model is learnt in {@link Parts}. */
+    public boolean isParallel(String model) {
+        Learner learner = find(model);
+        return learner != null && learner.isParallel();
+    }
+
+    /** Whether the model's rows may come from anywhere: it orders them by their times, or needs no order. */
+    boolean takesAnyPartition(String model) {
         ModelDefinition definition = definitions.find(model);
-        return definition != null && definition.ordersByTime();
+        return definition != null && (definition.ordersByTime() || definition.isParallel());
     }
 
     /** A learner for the options that a model was saved under, if they are known. Throws if they are no longer valid. */

@@ -20,6 +20,7 @@ final class Quarantine {
     private final Log failures;
     private final Log changedDefinitions;
     private long size;
+    private boolean holdsParts;
 
     Quarantine(Learners learners, ModelStore<?> store, Outputs outputs, Log log) {
         this.learners = learners;
@@ -111,8 +112,14 @@ final class Quarantine {
         size -= keyed.stopReason() == null ? 0 : 1;
     }
 
+    void adviseAsParts() {
+        holdsParts = true;
+    }
+
     String advice(KeyedModel keyed, Stop stop) {
-        return Advice.of(stop, keyed.name(), learners.isLive());
+        return holdsParts
+                ? Advice.ofPart(stop, keyed.name(), learners.isLive())
+                : Advice.of(stop, keyed.name(), learners.isLive());
     }
 
     private Stopped stopped(KeyedModel keyed, Stop stop, byte[] saved, Estimate estimate) {

@@ -29,6 +29,9 @@ public record StoredModel(
     /** The model has no {@code silent-after}, or is silent already. */
     public static final long UNTIMED = Long.MIN_VALUE;
 
+    /** The objects around a live model's numbers. */
+    public static final int OVERHEAD_BYTES = 1024;
+
     public static final StoredModel NONE = marker(0, 0);
 
     /** What a dropped model leaves behind, so that the ids of its queries and incidents never repeat. */
@@ -43,6 +46,11 @@ public record StoredModel(
                 0,
                 new IncidentState(lastIncidentId, null, null),
                 UNTIMED);
+    }
+
+    /** An estimate of the heap that the model takes while it is live, with this copy of it. */
+    public long heapBytes() {
+        return OVERHEAD_BYTES + 2L * saved.length;
     }
 
     public boolean isModel() {

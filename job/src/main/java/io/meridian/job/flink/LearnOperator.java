@@ -7,6 +7,7 @@ import io.meridian.job.engine.Decoded;
 import io.meridian.job.engine.Engine;
 import io.meridian.job.engine.EstimateParser;
 import io.meridian.job.engine.Learners;
+import io.meridian.job.engine.Merger;
 import io.meridian.job.engine.Outputs;
 import io.meridian.job.engine.StoredModel;
 import io.meridian.job.operator.StoredModelSerializer;
@@ -57,6 +58,8 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
     private transient Releases releases;
     private transient Silences silences;
     private transient IncidentOutbox outbox;
+    private transient Merger merger;
+    private transient Throttle<String> merges;
     private transient Counter samples;
     private transient Counter expired;
 
@@ -104,12 +107,10 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
         Outputs outputs = emitter.open(output, eventTime);
         ValueStateDescriptor<byte[]> held = IncidentOutbox.descriptor();
         outbox = new IncidentOutbox(getPartitionedState(held), this, outputs, isCheckpointed(task));
-        engine = new Engine<>(
-                new Learners(definitions).live(),
-                cache,
-                new MeteredOutputs(outputs, outbox, metrics),
-                parser,
-                LOG::warn);
+        Outputs metered = new MeteredOutputs(outputs, outbox, metrics);
+        engine = new Engine<>(new Learners(definitions).live(), cache, metered, parser, LOG::warn);
+        merges = new Throttle<>(getProcessingTimeService(), name -> merger.merge(name));
+        merger = new Merger(engine, metered, merges::add);
         engine.limitModels(options.maxModels());
         engine.advanceOnRequest();
         releases = new Releases(engine, runningTime);
@@ -194,6 +195,8 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
                 releases.watch(model);
                 silences.watch(model);
             }
+        } else if (record.getValue() instanceof Decoded.Reported decoded) {
+            merger.accept(decoded.report());
         } else {
             engine.reject(((Decoded.Rejected) record.getValue()).reject());
         }
@@ -213,6 +216,12 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
             releases.limitTo(time);
         }
         super.processWatermark(watermark);
+    }
+
+    /** The parts have reported ahead of their barriers, and only what has been merged is stored. */
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpoint) {
+        merges.flush();
     }
 
     @Override
@@ -236,8 +245,8 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
         if (!stored.isModel()) {
             return;
         }
-        if (stored.stop() != null) {
-            // Its state is kept for someone to look into. Look again later, in case it has been revived.
+        if (stored.stop() != null || merger.hasParts(name)) {
+            // A stopped model is kept for someone to look into. Look again later, in case it has been revived.
             expiry.watch(name, expiry.now());
         } else if (expiry.isDue(stored.changedAt())) {
             engine.drop(name);
@@ -252,6 +261,7 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
 
     @Override
     public void finish() {
+        merges.flush();
         releases.advance(Long.MAX_VALUE);
         publisher.flushAll();
         outbox.release(Long.MAX_VALUE);

@@ -34,7 +34,8 @@ public record LearnStage<T>(
             throw batchModeRefused();
         }
         StateOptions options = StateOptions.of(flink.toMap());
-        return records.keyBy(Decoded::model, Types.STRING)
+        return PartsStage.attach(uid, records, definitions, options)
+                .keyBy(Decoded::model, Types.STRING)
                 .transform(uid, outputType, new LearnOperator<>(definitions, parser, emitter, options, timeSource))
                 .uid(uid);
     }

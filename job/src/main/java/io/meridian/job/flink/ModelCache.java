@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * Every access to the state sets the key first, because the model at hand is often not the current record's.
  */
 final class ModelCache implements ModelStore<CachedModel> {
-    /** The objects around a model's numbers. */
-    private static final int OVERHEAD_BYTES = 1024;
-
     private final Map<String, CachedModel> byRecency = new LinkedHashMap<>(16, 0.75f, true);
     private final ValueState<StoredModel> state;
     private final KeyContext keys;
@@ -82,7 +79,7 @@ final class ModelCache implements ModelStore<CachedModel> {
         boolean doubled = reached > model.rowsReached;
         model.rowsReached = reached;
         // One more row hardly changes a model that has just been loaded with several.
-        if (model.bytes == OVERHEAD_BYTES || (doubled && (reached > 1 || model.count() <= 1))) {
+        if (model.bytes == StoredModel.OVERHEAD_BYTES || (doubled && (reached > 1 || model.count() <= 1))) {
             save(model);
         }
         shrink();
@@ -153,7 +150,7 @@ final class ModelCache implements ModelStore<CachedModel> {
 
     private void weigh(CachedModel model, StoredModel stored) {
         bytes -= model.bytes;
-        model.bytes = OVERHEAD_BYTES + 2L * stored.saved().length;
+        model.bytes = stored.heapBytes();
         bytes += model.bytes;
     }
 }

@@ -17,6 +17,7 @@ public final class DecodedSerializer extends ImmutableSerializer<Decoded> {
     private static final int SAMPLES = 1;
     private static final int REJECTED = 2;
     private static final int COMMAND = 3;
+    private static final int REPORTED = 4;
 
     @Override
     public void serialize(Decoded decoded, DataOutputView out) throws IOException {
@@ -26,6 +27,9 @@ public final class DecodedSerializer extends ImmutableSerializer<Decoded> {
         } else if (decoded instanceof Decoded.Commanded commanded) {
             out.writeByte(COMMAND);
             commanded.command().write(out);
+        } else if (decoded instanceof Decoded.Reported reported) {
+            out.writeByte(REPORTED);
+            PartReportFormat.write(reported.report(), out);
         } else {
             out.writeByte(REJECTED);
             ((Decoded.Rejected) decoded).reject().write(out);
@@ -39,6 +43,7 @@ public final class DecodedSerializer extends ImmutableSerializer<Decoded> {
             case SAMPLES -> new Decoded.Samples(Batch.read(in));
             case REJECTED -> new Decoded.Rejected(Reject.read(in));
             case COMMAND -> new Decoded.Commanded(Command.read(in));
+            case REPORTED -> new Decoded.Reported(PartReportFormat.read(in));
             default -> throw new IOException("a record in flight has the unknown layout " + tag);
         };
     }

@@ -97,6 +97,14 @@ final class Bench implements AutoCloseable {
             return this;
         }
 
+        List<ModelDefinition> models() {
+            return models;
+        }
+
+        StateOptions options() {
+            return new StateOptions(cacheBytes, Long.MAX_VALUE, idleTimeout);
+        }
+
         Bench open(OperatorSubtaskState state) throws Exception {
             return open(state, 0);
         }
@@ -117,7 +125,7 @@ final class Bench implements AutoCloseable {
                 setup.models,
                 JsonValues::estimate,
                 new KafkaMessages(config),
-                new StateOptions(setup.cacheBytes, Long.MAX_VALUE, setup.idleTimeout),
+                setup.options(),
                 TimeSource.KAFKA_WATERMARKS);
         environment = environment(setup);
         harness = new KeyedOneInputStreamOperatorTestHarness<>(operator, Decoded::model, Types.STRING, environment);
@@ -152,15 +160,23 @@ final class Bench implements AutoCloseable {
     }
 
     void send(String model, int partition, String value) throws Exception {
+        for (Decoded each : decode(model, partition, value)) {
+            deliver(each);
+        }
+    }
+
+    List<Decoded> decode(String model, int partition, String value) {
         List<Decoded> decoded = new ArrayList<>();
         decoder.deserialize(
                 new ConsumerRecord<>("samples", partition, offset++, bytes(model), bytes(value)),
                 new ListCollector<>(decoded));
+        return decoded;
+    }
+
+    void deliver(Decoded record) throws Exception {
         DecodedSerializer wire = new DecodedSerializer();
-        for (Decoded each : decoded) {
-            byte[] sent = InstantiationUtil.serializeToByteArray(wire, each);
-            harness.processElement(InstantiationUtil.deserializeFromByteArray(wire, sent), 0);
-        }
+        byte[] sent = InstantiationUtil.serializeToByteArray(wire, record);
+        harness.processElement(InstantiationUtil.deserializeFromByteArray(wire, sent), 0);
     }
 
     /** Sends JSON records that are written with single quotes. */
@@ -184,7 +200,8 @@ final class Bench implements AutoCloseable {
     }
 
     OperatorSubtaskState snapshot() throws Exception {
-        return harness.snapshot(++checkpoints, 1);
+        harness.prepareSnapshotPreBarrier(++checkpoints);
+        return harness.snapshot(checkpoints, 1);
     }
 
     /** A snapshot that completes. */

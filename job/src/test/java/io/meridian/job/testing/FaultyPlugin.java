@@ -43,6 +43,11 @@ public final class FaultyPlugin implements Plugin {
         }
 
         @Override
+        public String mergeObstacle() {
+            return asks ? "each answer is to one query" : null;
+        }
+
+        @Override
         public Estimator<?> newEstimator() {
             return new Sum(setup.options().get(FAULT).orElse(""), asks);
         }
@@ -93,6 +98,12 @@ public final class FaultyPlugin implements Plugin {
                 default -> sum += term.value;
             }
             fault = term.fault.isEmpty() ? fault : term.fault;
+        }
+
+        @Override
+        public void merge(Estimator<?> other) {
+            ((Sum) other).pass("merge");
+            sum += ((Sum) other).sum;
         }
 
         @Override

@@ -1,0 +1,78 @@
+package io.meridian.job.flink;
+
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.flink.api.common.operators.ProcessingTimeService;
+
+/**
+ * Runs a costly action for each item that has changed, oldest first: at most once in {@link Publisher#INTERVAL_MILLIS},
+ * and in a small share of the time, whatever the size and the number of the items.
+ */
+final class Throttle<T> {
+    /** The action takes one part in so many of the time. */
+    private static final int TIME_PARTS = 32;
+
+    /** Unused time counts for so long, so that one slow run, such as the first, delays nothing. */
+    private static final long CREDIT_MILLIS = 5000;
+
+    private final Set<T> waiting = new LinkedHashSet<>();
+    private final ProcessingTimeService clock;
+    private final Consumer<T> action;
+    private boolean timerIsSet;
+    private long lastRound = Long.MIN_VALUE;
+
+    /** The time by which the runs so far are within their share. */
+    private long paidAt = Long.MIN_VALUE;
+
+    Throttle(ProcessingTimeService clock, Consumer<T> action) {
+        this.clock = clock;
+        this.action = action;
+    }
+
+    void add(T item) {
+        waiting.add(item);
+        setTimer();
+    }
+
+    /** Runs the action for all that wait, now. */
+    void flush() {
+        while (!waiting.isEmpty()) {
+            runFirst();
+        }
+    }
+
+    private void setTimer() {
+        if (!timerIsSet && !waiting.isEmpty()) {
+            timerIsSet = true;
+            long now = clock.getCurrentProcessingTime();
+            if (now < lastRound) {
+                // The clock was set back.
+                lastRound = now;
+                paidAt = now;
+            }
+            var unused = clock.registerTimer(
+                    Math.max(now, Math.max(paidAt, lastRound + Publisher.INTERVAL_MILLIS)), this::round);
+        }
+    }
+
+    private void round(long time) {
+        lastRound = clock.getCurrentProcessingTime();
+        while (!waiting.isEmpty() && paidAt <= clock.getCurrentProcessingTime()) {
+            long start = clock.getCurrentProcessingTime();
+            runFirst();
+            long spent = clock.getCurrentProcessingTime() - start;
+            paidAt = Math.max(paidAt, start - CREDIT_MILLIS) + TIME_PARTS * spent;
+        }
+        timerIsSet = false;
+        setTimer();
+    }
+
+    private void runFirst() {
+        Iterator<T> first = waiting.iterator();
+        T item = first.next();
+        first.remove();
+        action.accept(item);
+    }
+}
