@@ -36,6 +36,26 @@ interface Kernels {
         product(1, a, transposeA, b, n, n, n, add, c);
     }
 
+    /** {@link Matrices#addUpperGram}. */
+    default void addUpperGram(double[] a, int k, int n, double[] c) {
+        product(1, a, true, a, n, k, n, true, c);
+    }
+
+    /** {@link Matrices#centreRows}. */
+    default void centreRows(
+            double[] x, int from, double[] shares, double[] scales, double[] mean, double[] z, double[] squares) {
+        for (int i = 0, at = 0; i < shares.length; i++) {
+            double square = 0;
+            for (int j = 0; j < mean.length; j++, at++) {
+                double deviation = x[from + at] - mean[j];
+                mean[j] += shares[i] * deviation;
+                z[at] = scales[i] * deviation;
+                square += z[at] * z[at];
+            }
+            squares[i] = square;
+        }
+    }
+
     /** C = α·A·B, or C += α·A·B, for an m×n matrix C. A is m×k, or k×m if it is to be transposed. */
     void product(
             double alpha, double[] a, boolean transposeA, double[] b, int m, int k, int n, boolean add, double[] c);

@@ -55,6 +55,29 @@ public final class Matrices {
         Kernels.BEST.symmetricProduct(v, true, scratch, n, false, c);
     }
 
+    /** C += AᵀA for an A of k rows and n columns, on and above the diagonal. Below it, C is left with anything. */
+    public static void addUpperGram(double[] a, int k, int n, double[] c) {
+        Kernels.BEST.addUpperGram(a, k, n, c);
+    }
+
+    /** Copies what lies above the diagonal below it. */
+    public static void mirrorUpper(int n, double[] a) {
+        for (int i = 0; i < n; i++) {
+            for (int j = 0; j < i; j++) {
+                a[i * n + j] = a[j * n + i];
+            }
+        }
+    }
+
+    /**
+     * Welford's update for the rows of x from an index on, one for each share. Row i, less the mean so far, moves that mean by
+     * {@code shares[i]} of itself, and is written to z times {@code scales[i]}. The squares are those of z's rows.
+     */
+    public static void centreRows(
+            double[] x, int from, double[] shares, double[] scales, double[] mean, double[] z, double[] squares) {
+        Kernels.BEST.centreRows(x, from, shares, scales, mean, z, squares);
+    }
+
     /** C = A·Bᵀ. */
     public static void multTransB(double[] a, double[] b, int m, int k, int n, double[] c) {
         Kernels.BEST.rowProducts(a, b, m, k, n, c);

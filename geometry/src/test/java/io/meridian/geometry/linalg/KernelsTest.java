@@ -38,6 +38,37 @@ class KernelsTest {
 
     @ParameterizedTest
     @MethodSource("kernels")
+    void centredRowsGiveTheMeanAndTheScatter(Kernels kernels) {
+        Random random = new Random(1);
+        int rows = 11;
+        for (int n : LENGTHS) {
+            SimpleMatrix x = gaussian(random, rows + 1, n);
+            double[] shares =
+                    IntStream.range(0, rows).mapToDouble(i -> 1.0 / (i + 1)).toArray();
+            double[] scales =
+                    DoubleStream.of(shares).map(share -> Math.sqrt(1 - share)).toArray();
+            double[] mean = new double[n];
+            double[] z = new double[rows * n];
+            double[] squares = new double[rows];
+            double[] scatter = data(SimpleMatrix.ones(n, n));
+            kernels.centreRows(data(x), n, shares, scales, mean, z, squares);
+            kernels.addUpperGram(z, rows, n, scatter);
+            Matrices.mirrorUpper(n, scatter);
+
+            SimpleMatrix centre =
+                    SimpleMatrix.ones(1, rows).mult(x.rows(1, rows + 1)).divide(rows);
+            SimpleMatrix centred =
+                    x.rows(1, rows + 1).minus(SimpleMatrix.ones(rows, 1).mult(centre));
+            assertThat(mean).containsExactly(data(centre), within(1e-12));
+            assertThat(scatter)
+                    .containsExactly(data(centred.transpose().mult(centred).plus(1)), within(1e-12));
+            assertThat(DoubleStream.of(squares).sum())
+                    .isCloseTo(centred.elementPower(2).elementSum(), within(1e-10));
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("kernels")
     void productsMatchTheDefinitionAtAwkwardSizes(Kernels kernels) {
         Random random = new Random(1);
         for (int trial = 0; trial < 400; trial++) {

@@ -181,8 +181,7 @@ final class VectorKernels implements Kernels {
             return;
         }
         for (int i = 0; i < n; i += 4) {
-            // Whole tiles of two vectors, counted from the right.
-            int first = Math.max(0, n - (n - Math.min(i, n - 4) + 2 * LANES - 1) / (2 * LANES) * 2 * LANES);
+            int first = firstUpperColumn(i, n, 2 * LANES);
             fourRows(1, a, transposeA ? 1 : n, transposeA ? n : 1, b, n, n, n, add, c, i, first);
             for (int row = i; row < Math.min(i + 4, n); row++) {
                 for (int j = 0; j < first; j++) {
@@ -190,6 +189,55 @@ final class VectorKernels implements Kernels {
                 }
             }
         }
+    }
+
+    /** Where whole tiles of this width, counted from the right, begin to cover the upper triangle in four rows. */
+    private static int firstUpperColumn(int i, int n, int width) {
+        return Math.max(0, n - (n - Math.min(i, n - 4) + width - 1) / width * width);
+    }
+
+    @Override
+    public void addUpperGram(double[] a, int k, int n, double[] c) {
+        if (n < Math.max(4, LANES)) {
+            Kernels.super.addUpperGram(a, k, n, c);
+            return;
+        }
+        for (int i = 0; i < n; i += 4) {
+            fourRows(1, a, 1, n, a, n, k, n, true, c, i, firstUpperColumn(i, n, LANES));
+        }
+    }
+
+    @Override
+    public void centreRows(
+            double[] x, int from, double[] shares, double[] scales, double[] mean, double[] z, double[] squares) {
+        int n = mean.length;
+        if (n < LANES) {
+            Kernels.super.centreRows(x, from, shares, scales, mean, z, squares);
+            return;
+        }
+        int last = n - LANES;
+        DoubleVector mask = fromArray(S, ZEROS_THEN_ONES, LANES - (-n & (LANES - 1)));
+        // The overlapping end of the mean stays in a register, and is written last.
+        DoubleVector endMean = fromArray(S, mean, last);
+        for (int i = 0, at = 0; i < shares.length; i++, at += n) {
+            DoubleVector share = broadcast(S, shares[i]);
+            DoubleVector scale = broadcast(S, scales[i]);
+            DoubleVector end = fromArray(S, x, from + at + last).sub(endMean);
+            endMean = share.fma(end, endMean);
+            end = end.mul(scale);
+            end.intoArray(z, at + last);
+            DoubleVector square = end.mul(mask).mul(end);
+            for (int j = 0; j < last; j += LANES) {
+                DoubleVector before = fromArray(S, mean, j);
+                DoubleVector deviation = fromArray(S, x, from + at + j).sub(before);
+                share.fma(deviation, before).intoArray(mean, j);
+                deviation = deviation.mul(scale);
+                deviation.intoArray(z, at + j);
+                square = deviation.fma(deviation, square);
+            }
+            squares[i] = square.reduceLanes(VectorOperators.ADD);
+        }
+        endMean.intoArray(mean, last);
     }
 
     private static void fourRows(

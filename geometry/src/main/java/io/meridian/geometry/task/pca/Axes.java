@@ -76,14 +76,13 @@ final class Axes implements Part {
         return used > 0 && used + share * share > margin;
     }
 
-    void count(double share) {
-        used += share * share;
+    /** Whether rows with this sum of squared shares can be learnt between two turns. */
+    boolean allows(double squaredShares) {
+        return squaredShares <= margin;
     }
 
-    /** After the basis has moved: takes the scatter's eigenvectors, with the signs nearest to the former components. */
-    void turnTo(Scatter scatter, double[] basis, double[] formerComponents) {
-        turnTo(scatter);
-        followSigns(basis, formerComponents);
+    void count(double share) {
+        used += share * share;
     }
 
     void followSigns(double[] basis, double[] formerComponents) {

@@ -12,6 +12,7 @@ final class CentredRow {
 
     private final double[] filled;
     private final boolean[] missing;
+    private Numbers sample = new Numbers();
     private int gaps;
     private boolean isFilled;
     private double square;
@@ -25,6 +26,7 @@ final class CentredRow {
     /** Becomes this sample, which it validates. */
     CentredRow of(Numbers sample, double[] mean) {
         sample.requireVector(deviation.length);
+        this.sample = sample;
         square = Vectors.difference(sample.values(), sample.offset(), mean, deviation);
         // The square is needed anyway, and shows whether any number calls for a closer look.
         gaps = square < Numbers.LIMIT ? 0 : sample.countGaps();
@@ -34,6 +36,11 @@ final class CentredRow {
         }
         isFilled = false;
         return this;
+    }
+
+    /** The row as it came. */
+    Numbers sample() {
+        return sample;
     }
 
     int gaps() {

@@ -68,6 +68,47 @@ final class Centring implements Part {
         }
     }
 
+    /** Takes in so many whole rows of weight 1, which have led to this mean. */
+    void add(int rows, double[] newMean) {
+        Vectors.copy(newMean, mean);
+        total += rows;
+        squaredWeights += rows;
+        lastShare = 1 / total;
+    }
+
+    /** The row that holds the scatter between two means, if both have rows. */
+    Rows between(Centring other) {
+        Rows rows = new Rows(mean.length);
+        if (total > 0 && other.total > 0) {
+            double[] shift = new double[mean.length];
+            Arrays.setAll(shift, j -> weight(j) > 0 && other.weight(j) > 0 ? other.mean[j] - mean[j] : 0);
+            rows.add(Math.sqrt(total / (total + other.total) * other.total), shift);
+        }
+        return rows;
+    }
+
+    void merge(Centring other) {
+        if (other.total == 0) {
+            return;
+        }
+        double pooled = total + other.total;
+        double[] shares = new double[mean.length];
+        for (int j = 0; j < mean.length; j++) {
+            double weight = weight(j) + other.weight(j);
+            mean[j] = weight(j) > 0 ? mean[j] + other.weight(j) / weight * (other.mean[j] - mean[j]) : other.mean[j];
+            shares[j] = weight / pooled;
+        }
+        seen = hasGaps() || other.hasGaps() ? shares : null;
+        lastShare = Math.max(lastShare * total, other.lastShare * other.total) / pooled;
+        total = pooled;
+        squaredWeights += other.squaredWeights;
+    }
+
+    /** The weight with which a channel was seen. */
+    private double weight(int channel) {
+        return seen == null ? total : total * seen[channel];
+    }
+
     /** What a scatter is divided by for a variance; with unit weights, n − 1. */
     double degreesOfFreedom() {
         return total > 0 ? total - squaredWeights / total : 0;

@@ -38,8 +38,7 @@ final class Fading implements Part {
     double add(double decay, double memory, double past, double share, int gaps, int d, long rows) {
         prior *= decay;
         pending *= decay;
-        double earlier = share > OUTSIZED * (1 - past) ? burst : burst * (1 - share);
-        burst = share > earlier ? share : earlier;
+        noteBurst(share, share, 1 - past);
         if (hasBurst(rows, memory)) {
             return kept / pending;
         }
@@ -49,6 +48,27 @@ final class Fading implements Part {
             pending *= gapDecay;
         }
         return 1 / pending;
+    }
+
+    /** Notes rows with these shares of the energy, together and at most, and of the weight. */
+    void noteBurst(double share, double largestShare, double weightShare) {
+        double earlier = share > OUTSIZED * weightShare ? burst : burst * (1 - share);
+        burst = largestShare > earlier ? largestShare : earlier;
+    }
+
+    /** Ends all fading. Returns the factor on the stored scatter that leaves the variances as they are. */
+    double restore() {
+        double factor = pending / kept;
+        prior /= kept;
+        pending = 1;
+        kept = 1;
+        return factor;
+    }
+
+    /** Takes in another model's, after both were restored. */
+    void merge(Fading other, double ownEnergy, double otherEnergy, double pooledEnergy) {
+        prior += other.prior;
+        burst = Math.max(burst * ownEnergy, other.burst * otherEnergy) / (pooledEnergy + Double.MIN_NORMAL);
     }
 
     /** Whether a few of the remembered rows hold far more of the energy than chance would give them, or may yet. */

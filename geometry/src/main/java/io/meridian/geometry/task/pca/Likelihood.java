@@ -31,7 +31,7 @@ final class Likelihood {
         subspace.describe(builder);
         Estimate estimate = builder.build();
         double[] variances = new double[k];
-        if (!estimate.read(Subspace.VARIANCES, variances)) {
+        if (!estimate.read(Estimates.VARIANCES, variances)) {
             return Double.NaN;
         }
         double[] components = subspace.task.space.read(Numbers.of(estimate.requirePoint()));

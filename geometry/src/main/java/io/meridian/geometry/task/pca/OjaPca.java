@@ -85,8 +85,10 @@ final class OjaPca extends Pca {
 
         @Override
         void turnAxes(double share) {
-            endBlock();
-            axes.turnTo(scatter);
+            if (decomposesAt(rows)) {
+                endBlock();
+                axes.turnTo(scatter);
+            }
         }
 
         @Override

@@ -38,7 +38,7 @@ public abstract class Pca implements Task {
             setup -> create(setup, "pca", (grassmann, task) -> new OjaField(grassmann, task.d, task.k)),
             TaskEntry.Input.ROWS);
 
-    /** Following the signs takes a decomposition, of order p³. This much of that is spent on a row at most. */
+    /** Of the p³ that a decomposition takes, this much is spent on a row at most to follow the signs. */
     private static final int SIGN_WORK = 1 << 14;
 
     final int d;
@@ -109,8 +109,8 @@ public abstract class Pca implements Task {
     @Override
     public abstract Subspace newEstimator();
 
-    /** Whether the components' signs may be followed at this row. Up to p = 25 that is every row. */
-    final boolean followsSignsAt(long row) {
+    /** Whether this row may have a decomposition for the signs alone. Up to p = 25 that is every row. */
+    final boolean decomposesAt(long row) {
         return row % (1 + (long) p * p * p / SIGN_WORK) == 0;
     }
 

@@ -80,6 +80,11 @@ public final class RobustPca implements Task {
     }
 
     @Override
+    public String mergeObstacle() {
+        return "each part leaves out the rows that differ from its own majority, which the pooled rows may not share";
+    }
+
+    @Override
     public Estimator<?> newEstimator() {
         return new RobustSubspace(this);
     }

@@ -298,7 +298,7 @@ final class RobustSubspace implements Estimator<Numbers> {
         double[] components = pca.space.read(Numbers.of(estimate.requirePoint()));
         double[] mean = new double[pca.d];
         double[] variances = new double[pca.k];
-        if (estimate.read(Subspace.MEAN, mean) && estimate.read(Subspace.VARIANCES, variances)) {
+        if (estimate.read(Estimates.MEAN, mean) && estimate.read(Estimates.VARIANCES, variances)) {
             majority = FactorModel.of(
                     mean, components, variances, estimate.find(Estimate.SPREAD).orElse(0.0));
             givenWeight = estimate.weight();

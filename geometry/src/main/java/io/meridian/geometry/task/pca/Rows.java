@@ -1,5 +1,6 @@
 package io.meridian.geometry.task.pca;
 
+import io.meridian.geometry.Numbers;
 import io.meridian.geometry.linalg.GradedSvd;
 import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.state.Part;
@@ -32,6 +33,11 @@ final class Rows implements Part {
     void add(double factor, double[] row) {
         reserve(count + 1);
         Vectors.scale(factor, row, data, count++ * length);
+    }
+
+    void add(Numbers row) {
+        reserve(count + 1);
+        System.arraycopy(row.values(), row.offset(), data, count++ * length, length);
     }
 
     /** Adds the first rows of a matrix. */

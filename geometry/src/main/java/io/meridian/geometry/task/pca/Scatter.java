@@ -49,35 +49,82 @@ final class Scatter implements Part {
         Vectors.copy(eigen.vectors(), vectors);
     }
 
+    /** Takes the first of d eigenvalues, for a basis of their eigenvectors. */
+    void setLeading(SymmetricEigen eigen, int d) {
+        Arrays.setAll(values, i -> Math.max(0, eigen.value(i)));
+        Matrices.identity(p, p, vectors);
+        outside = 0;
+        for (int i = p; i < d; i++) {
+            outside += Math.max(0, eigen.value(i));
+        }
+    }
+
     /** Adds the scatter to a p×p matrix. */
     void addTo(double[] matrix, double[] scratch) {
-        root(scratch);
+        root(0, scratch);
         Matrices.multAddTransA(1, scratch, scratch, p, p, p, matrix);
     }
 
-    /** An R whose RᵀR is the scatter. */
-    private double[] root(double[] out) {
+    /** An R whose RᵀR is the scatter less a floor in each direction. */
+    private double[] root(double floor, double[] out) {
         Vectors.copy(vectors, out);
         for (int i = 0; i < p; i++) {
-            Vectors.scale(Math.sqrt(values[i]), out, i * p, p);
+            Vectors.scale(Math.sqrt(values[i] - floor), out, i * p, p);
         }
         return out;
     }
 
+    /** Adds whole rows that have this scatter, less a floor in each direction. */
+    private void addRows(double[] basis, double floor, Rows rows) {
+        if (values[0] > 0) {
+            double[] whole = new double[basis.length];
+            Matrices.mult(root(floor, new double[p * p]), basis, p, p, basis.length / p, whole);
+            rows.addAll(whole, p);
+        }
+    }
+
+    /** The mean scatter of the directions outside the basis, which is all that is known of them. */
+    private double noise(int d) {
+        return d > p ? outside / (d - p) : 0;
+    }
+
+    /** Writes the d×d scatter that this one stands for. */
+    void expand(double[] basis, double[] out) {
+        int d = basis.length / p;
+        double[] excess = new double[p * p];
+        addTo(excess, new double[p * p]);
+        Matrices.addDiagonal(-noise(d), p, excess);
+        double[] moment = new double[p * d];
+        Matrices.mult(excess, basis, p, p, d, moment);
+        Matrices.multTransA(basis, moment, d, p, d, out);
+        Matrices.addDiagonal(noise(d), d, out);
+    }
+
     /** Takes in rows that are given in the coordinates of the basis, and clears them. */
     void addCoordinates(Rows coordinates) {
-        coordinates.addAll(root(new double[p * p]), p);
+        coordinates.addAll(root(0, new double[p * p]), p);
         coordinates.principal(vectors, values);
     }
 
     /** Takes in whole rows, and clears them. The basis becomes the best one for both, as in an incremental SVD. */
     void merge(Rows rows, double[] basis) {
-        if (values[0] > 0) {
-            double[] earlier = new double[basis.length];
-            Matrices.mult(root(new double[p * p]), basis, p, p, basis.length / p, earlier);
-            rows.addAll(earlier, p);
-        }
+        addRows(basis, 0, rows);
         outside += rows.principal(basis, values);
+        Matrices.identity(p, p, vectors);
+    }
+
+    /**
+     * Takes in another model's scatter, and whole rows. Each scatter is its excess over the noise, of rank p, plus that noise in
+     * every direction: otherwise a component would lose the variance that it has outside the other basis.
+     */
+    void pool(double[] basis, Scatter other, double[] otherBasis, Rows rows) {
+        int d = basis.length / p;
+        double floor = Math.min(noise(d), values[p - 1]);
+        double otherFloor = Math.min(other.noise(d), other.values[p - 1]);
+        addRows(basis, floor, rows);
+        other.addRows(otherBasis, otherFloor, rows);
+        outside += other.outside + rows.principal(basis, values);
+        Arrays.setAll(values, i -> values[i] + floor + otherFloor);
         Matrices.identity(p, p, vectors);
     }
 

@@ -2,28 +2,22 @@ package io.meridian.geometry.task.pca;
 
 import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Estimate;
-import io.meridian.geometry.Key;
 import io.meridian.geometry.Numbers;
 import io.meridian.geometry.Sample;
 import io.meridian.geometry.Score;
 import io.meridian.geometry.linalg.DecompositionFailed;
-import io.meridian.geometry.linalg.Matrices;
 import io.meridian.geometry.method.Iterate;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
 import io.meridian.geometry.task.Estimator;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One model's principal subspace: a basis U of p ≥ k rows, and the scatter A of the data within it. The components are A's
- * top k axes. This is what both ways of tracking it share: centring, gaps, the start from an SVD, scores and the estimate.
+ * top k axes. This is what all ways of tracking it share: centring, gaps, the start from an SVD, and scores.
  */
 abstract class Subspace implements Estimator<CentredRow> {
-    static final Key<double[]> MEAN = Key.vector("mean");
-    static final Key<double[]> VARIANCES = Key.vector("variances");
-
     /** Pending forgetting is applied once it reaches this factor, before the new rows' gains grow large. */
     private static final double LEAST_PENDING = 1e-3;
 
@@ -40,9 +34,8 @@ abstract class Subspace implements Estimator<CentredRow> {
     boolean started;
     long rows;
 
-    private Centring centring;
-
-    private Fading fading;
+    Centring centring;
+    Fading fading;
     final Axes axes;
     private final CombinedIndex index;
 
@@ -81,7 +74,7 @@ abstract class Subspace implements Estimator<CentredRow> {
         return centring.lastShare();
     }
 
-    private boolean known() {
+    final boolean known() {
         return started || rows > task.k;
     }
 
@@ -112,18 +105,25 @@ abstract class Subspace implements Estimator<CentredRow> {
         }
     }
 
-    /** Row by row all the same, but in a loop that the compiler sees whole. */
+    /** A loop that the compiler sees whole. */
     @Override
     public int learnRun(Numbers run, int count) {
         int learnt = 0;
         try {
-            for (; learnt < count; learnt++, run.next()) {
-                learn(centred(run), 1);
+            while (learnt < count) {
+                learnt += learnFrom(run, count - learnt);
             }
         } catch (BadSample | DecompositionFailed e) {
             // It is read again, alone, and rejected then.
         }
         return learnt;
+    }
+
+    /** Learns the first of the rows that are left in a run, or more, and moves past them. Returns how many. */
+    int learnFrom(Numbers run, int left) {
+        learn(centred(run), 1);
+        run.next();
+        return 1;
     }
 
     @Override
@@ -157,7 +157,7 @@ abstract class Subspace implements Estimator<CentredRow> {
         double share = energyShare > 1 - past ? energyShare : 1 - past;
         if (started) {
             move(row.z(), weight, past);
-            if (axes.mayCross(share) && task.followsSignsAt(rows)) {
+            if (axes.mayCross(share)) {
                 turnAxes(share);
             }
         }
@@ -181,7 +181,7 @@ abstract class Subspace implements Estimator<CentredRow> {
             warmUp(square > 0);
         } else if (energyShare > 0.5) {
             // The mean has jumped, and the next row can be scored and filled only by axes that know why.
-            flush();
+            settle();
         }
     }
 
@@ -192,47 +192,91 @@ abstract class Subspace implements Estimator<CentredRow> {
     }
 
     private void warmUp(boolean changed) {
-        if (waiting.count() == startRows()) {
+        if (waiting.count() == startRows()
+                || (rows > task.k && (Long.bitCount(rows - task.k) == 1 || (changed && task.decomposesAt(rows))))) {
+            warmUpAtOnce();
+        }
+    }
+
+    /** Starts if enough rows wait. Before that it decomposes them for the scores, and so that estimates have signs to follow. */
+    final void warmUpAtOnce() {
+        if (waiting.count() >= startRows()) {
             start();
-        } else if (rows > task.k && (Long.bitCount(rows - task.k) == 1 || (changed && task.followsSignsAt(rows)))) {
-            // For the scores on the way, and so that the estimates have signs to follow.
+        } else if (known()) {
             decompose(withPrior());
         }
     }
 
     private void start() {
-        decompose(withPrior());
-        energy *= 1 + fading.prior / centring.total;
+        Rows all = withPrior();
+        record(all);
+        decompose(all);
+        energy += priorEnergy(fading.prior);
         waiting.release();
         basis.countStart(rows);
         started = true;
     }
 
-    /** The waiting rows, and as many of their usual size within the given subspace as it counts for. */
     private Rows withPrior() {
         Rows all = waiting.copy();
-        for (int i = 0; task.init != null && i < task.k; i++) {
-            all.add(Math.sqrt(fading.prior * energy / centring.total / task.k), task.vector(task.init, i));
-        }
+        addPrior(fading.prior, all);
         return all;
+    }
+
+    /** Adds rows within {@code init} that count as so many of the usual size. */
+    final void addPrior(double weight, Rows all) {
+        for (int i = 0; task.init != null && i < task.k; i++) {
+            all.add(Math.sqrt(priorEnergy(weight) / task.k), task.vector(task.init, i));
+        }
+    }
+
+    final double priorEnergy(double weight) {
+        return centring.total > 0 ? weight * energy / centring.total : 0;
     }
 
     private void decompose(Rows all) {
         scatter.scale(0);
-        merge(all);
+        takeIn(all);
         updateAxes();
     }
 
+    /** Sees the rows that are about to be taken in for good by an SVD. */
+    void record(Rows more) {}
+
     /** Takes rows into the scatter and the basis by an SVD, and clears them. */
-    final void merge(Rows more) {
-        double[] components = axes.components(basis.point());
+    final void takeIn(Rows more) {
+        double[] former = components();
         scatter.merge(more, basis.point());
-        axes.turnTo(scatter, basis.point(), components);
+        followBasis(former);
+    }
+
+    /** The same, together with another model's scatter. */
+    void pool(Subspace other, Rows more) {
+        double[] former = components();
+        record(more);
+        scatter.pool(basis.point(), other.scatter, other.basis.point(), more);
+        followBasis(former);
+    }
+
+    @Override
+    public void merge(Estimator<?> other) {
+        Pooling.merge(this, (Subspace) other);
+    }
+
+    /** As the rows of a new k×d matrix. */
+    final double[] components() {
+        return axes.components(basis.point());
+    }
+
+    /** After the basis has moved: takes the scatter's eigenvectors, with the signs nearest to the former components. */
+    void followBasis(double[] formerComponents) {
+        axes.turnTo(scatter);
+        axes.followSigns(basis.point(), formerComponents);
     }
 
     /** Gives each component the sign of the same one in a model that this one replaces. */
     final void followSigns(Subspace former) {
-        axes.followSigns(basis.point(), former.axes.components(former.basis.point()));
+        axes.followSigns(basis.point(), former.components());
     }
 
     final void updateAxes() {
@@ -241,27 +285,32 @@ abstract class Subspace implements Estimator<CentredRow> {
     }
 
     private void updateIndex() {
-        index.update(axes.components(basis.point()), centring.mean, variances(), meanSquaredResidual());
+        index.update(components(), centring.mean, variances(), meanSquaredResidual());
     }
 
-    private double[] variances() {
+    final double[] variances() {
         double[] variances = new double[task.k];
         Arrays.setAll(variances, i -> fading.mean(scatter.values[i], centring.degreesOfFreedom()));
         return variances;
     }
 
-    private double meanSquaredResidual() {
+    final double meanSquaredResidual() {
         return centring.total > 0 ? fading.mean(scatter.beyond(task.k), centring.total) : 0;
     }
 
     @Override
     public void flush() {
         if (started) {
-            endBlock();
-            updateAxes();
+            settle();
         } else if (known()) {
             start();
         }
+    }
+
+    /** Ends the block, and brings the scores up to date. */
+    final void settle() {
+        endBlock();
+        updateAxes();
     }
 
     /** On a copy, because publishing must never change what is learnt. */
@@ -270,57 +319,13 @@ abstract class Subspace implements Estimator<CentredRow> {
         if (known()) {
             Subspace copy = StateReader.copy(this, task.newEstimator());
             copy.flush();
-            copy.describeFlushed(estimate);
+            Estimates.describe(copy, estimate);
         }
     }
 
-    private void describeFlushed(Estimate.Builder estimate) {
-        estimate.put(Estimate.POINT, Matrices.columns(axes.components(basis.point()), task.k, task.d))
-                .put(MEAN, centring.mean.clone())
-                .put(VARIANCES, variances())
-                .put(Estimate.SPREAD, Math.sqrt(meanSquaredResidual()))
-                .put(Estimate.STEP, step())
-                .put(Estimate.WEIGHT, centring.total);
-    }
-
-    /** A point alone has no mean or variances, and the next rows soon outweigh it. */
     @Override
     public void set(Estimate estimate) {
-        double[] components = task.space.read(Numbers.of(estimate.requirePoint()));
-        Rows given = new Rows(task.d);
-        IntStream.range(0, task.k).forEach(i -> given.add(1, task.vector(components, i)));
-        // That fills the spare components; the given ones then replace what it made of them.
-        given.principal(basis.point(), scatter.values);
-        System.arraycopy(components, 0, basis.point(), 0, components.length);
-        scatter.scale(0);
-        double[] variances = new double[task.k];
-        fading.prior = 0;
-        if (estimate.read(MEAN, centring.mean) && estimate.read(VARIANCES, variances)) {
-            centring.set(estimate.weight());
-            setScatter(
-                    variances,
-                    estimate.weight() * Math.pow(estimate.find(Estimate.SPREAD).orElse(0.0), 2));
-            rows = estimate.count();
-            basis.countStart(Math.max(1, rows));
-        }
-        started = true;
-        updateAxes();
-    }
-
-    /** Each spare component gets its share of the residual, but stays well below the last given one. */
-    private void setScatter(double[] variances, double residual) {
-        int diagonal = task.p + 1;
-        double[] matrix = new double[task.p * task.p];
-        for (int i = 0; i < task.k; i++) {
-            matrix[i * diagonal] = Math.abs(variances[i]) * centring.degreesOfFreedom();
-        }
-        scatter.outside = residual;
-        for (int i = task.k; i < task.p; i++) {
-            matrix[i * diagonal] = Math.min(residual / (task.d - task.k), matrix[(task.k - 1) * diagonal] / 2);
-            scatter.outside = Math.max(0, scatter.outside - matrix[i * diagonal]);
-        }
-        scatter.set(task.eigen.of(matrix));
-        energy = scatter.beyond(0);
+        Estimates.set(this, estimate);
     }
 
     /** Rows that are too few for an estimate have not touched the basis, and so suit either way of tracking it. */
