@@ -26,7 +26,7 @@ public final class Annotations {
         this(times, weights, targets, labels, null, null);
     }
 
-    Annotations(
+    public Annotations(
             long @Nullable [] times,
             double @Nullable [] weights,
             double @Nullable [] targets,

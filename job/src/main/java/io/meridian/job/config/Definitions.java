@@ -72,7 +72,7 @@ public record Definitions(List<ModelDefinition> all) implements Router {
     }
 
     /** Throws {@link BadConfig} if the definitions above one take every key that it matches. */
-    void requireReachable() {
+    public void requireReachable() {
         for (int i = 1; i < all.size(); i++) {
             ModelDefinition definition = all.get(i);
             List<Glob> above = all.subList(0, i).stream()

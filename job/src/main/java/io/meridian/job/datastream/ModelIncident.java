@@ -1,0 +1,10 @@
+package io.meridian.job.datastream;
+
+import io.meridian.geometry.Incident;
+import io.meridian.geometry.annotation.PublicApi;
+import org.apache.flink.api.common.typeinfo.TypeInfo;
+
+/** The opening or the closing of one of a model's incidents. */
+@PublicApi
+@TypeInfo(ResultTypeFactory.class)
+public record ModelIncident(String model, Incident incident) {}

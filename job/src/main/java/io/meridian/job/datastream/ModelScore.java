@@ -1,0 +1,10 @@
+package io.meridian.job.datastream;
+
+import io.meridian.geometry.Score;
+import io.meridian.geometry.annotation.PublicApi;
+import org.apache.flink.api.common.typeinfo.TypeInfo;
+
+/** What a model made of a sample, before it learnt it. */
+@PublicApi
+@TypeInfo(ResultTypeFactory.class)
+public record ModelScore(String model, Score score) {}
