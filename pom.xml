@@ -19,6 +19,7 @@
     <module>cli</module>
     <module>benchmarks</module>
     <module>examples/plugin</module>
+    <module>examples/flink</module>
     <module>architecture</module>
   </modules>
 
@@ -77,6 +78,11 @@
         <groupId>org.yaml</groupId>
         <artifactId>snakeyaml</artifactId>
         <version>2.5</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bitbucket.b_c</groupId>
+        <artifactId>jose4j</artifactId>
+        <version>0.9.6</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -17,7 +17,7 @@
   </properties>
 
   <dependencies>
-    <!-- These two bring the other modules. -->
+    <!-- These bring the other modules. -->
     <dependency>
       <groupId>io.meridian</groupId>
       <artifactId>meridian-benchmarks</artifactId>
@@ -27,6 +27,12 @@
     <dependency>
       <groupId>io.meridian</groupId>
       <artifactId>meridian-example-plugin</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.meridian</groupId>
+      <artifactId>meridian-example-flink</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

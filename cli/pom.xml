@@ -25,6 +25,22 @@
       <artifactId>meridian-job</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- What the job does not pass on. -->
+    <dependency>
+      <groupId>io.meridian</groupId>
+      <artifactId>meridian-connectors</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.bitbucket.b_c</groupId>
+      <artifactId>jose4j</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+
     <dependency>
       <groupId>io.meridian</groupId>
       <artifactId>meridian-job</artifactId>

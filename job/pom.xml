@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>meridian-job</artifactId>
-  <description>The configuration, the Flink topology and its state.</description>
+  <description>The DataStream API, and Meridian's own job with its configuration.</description>
 
   <dependencies>
     <dependency>
@@ -22,10 +22,26 @@
       <groupId>io.meridian</groupId>
       <artifactId>meridian-connectors</artifactId>
       <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+
+    <!-- Kafka, JSON and YAML are for Meridian's own job. They are optional, so that a user's job gets none of them. -->
+    <dependency>
+      <groupId>io.meridian</groupId>
+      <artifactId>meridian-connectors</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
+      <optional>true</optional>
     </dependency>
 
     <!-- Kafka's OAuth login needs these two, and does not declare them. -->
@@ -33,12 +49,13 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <scope>runtime</scope>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.bitbucket.b_c</groupId>
       <artifactId>jose4j</artifactId>
-      <version>0.9.6</version>
       <scope>runtime</scope>
+      <optional>true</optional>
     </dependency>
 
     <!-- A cluster brings its own Flink. -->

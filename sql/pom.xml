@@ -18,6 +18,15 @@
       <artifactId>meridian-job</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- For the options, which are YAML. -->
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
 
     <!-- A cluster brings its own Flink. -->
     <dependency>
@@ -81,6 +90,12 @@
       <scope>test</scope>
     </dependency>
     <!-- For the manual's Avro example. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-kafka</artifactId>
+      <version>${flink-kafka.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-avro</artifactId>

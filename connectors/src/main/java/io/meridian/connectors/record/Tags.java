@@ -1,5 +1,6 @@
 package io.meridian.connectors.record;
 
+import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,7 +9,9 @@ import java.util.Map;
  * The tags that make a model's row, where each message or line holds one reading. A reading goes to its model as a sample
  * of two numbers, its tag's place from 1 and its value, whose nesting is minus the number of tags. For one thread.
  */
-public final class Tags {
+public final class Tags implements Serializable {
+    private static final long serialVersionUID = 1;
+
     /** The field of a JSON record that marks its samples as readings among so many tags. */
     public static final String COUNT_FIELD = "tag_count";
 
@@ -22,11 +25,12 @@ public final class Tags {
 
     /** Throws an {@link IllegalArgumentException} with the remedy if the list will not do. */
     public static Tags parse(String list) {
-        return new Tags(list);
+        return new Tags(InputOptions.split(list));
     }
 
-    private Tags(String list) {
-        names = InputOptions.split(list);
+    /** Throws as {@link #parse} does. */
+    public Tags(List<String> list) {
+        names = List.copyOf(list);
         if (names.size() > Limits.TAGS) {
             throw new IllegalArgumentException("columns lists " + names.size() + " tags, over the limit of "
                     + Limits.TAGS + "; divide them among several models");

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
 
 /** Turns an element into samples, a command or a reject, once for each model that its key feeds. */
 final class ElementReader<T> implements FlatMapFunction<T, Decoded> {
@@ -40,20 +41,30 @@ final class ElementReader<T> implements FlatMapFunction<T, Decoded> {
             return;
         }
         if (!renames) {
-            out.collect(read(key, element));
+            emit(read(key, element), out);
         }
         for (int i = 0; i < models.size(); i++) {
-            out.collect(read(models.get(i), element));
+            emit(read(models.get(i), element), out);
         }
     }
 
-    private Decoded read(String model, T element) {
+    private static void emit(@Nullable Decoded record, Collector<Decoded> out) {
+        if (record != null) {
+            out.collect(record);
+        }
+    }
+
+    /** Null for an element that is to be skipped. */
+    private @Nullable Decoded read(String model, T element) {
         try {
             ModelCommand command = Fields.read(fields.command, element);
             if (command != null) {
                 return new Decoded.Commanded(command.to(model, NOWHERE));
             }
-            Samples samples = Objects.requireNonNull(Fields.read(fields.samples, element));
+            Samples samples = Fields.read(fields.samples, element);
+            if (samples == null) {
+                return null;
+            }
             int count = samples.count();
             return new Decoded.Samples(new Batch(
                     model, count, samples.nesting(), samples.values(), fields.annotations(element, count), NOWHERE));

@@ -40,6 +40,7 @@ public final class Learning<T> {
     private final Fields<T> fields;
     private final List<ModelDefinition> definitions = new ArrayList<>();
     private @Nullable Integer parallelism;
+    private boolean needsTime;
 
     private Learning(String uid, KeyedStream<T, ?> input) {
         this.uid = uid;
@@ -67,7 +68,7 @@ public final class Learning<T> {
      * @throws BadOption if an option is unknown, malformed or senseless, or the options leave a sample's size open
      */
     public Learning<T> model(Map<String, ?> options) {
-        definitions.add(ModelOptions.define(options, uid + ", model " + (definitions.size() + 1)));
+        definitions.add(OptionValues.define(options, uid + ", model " + (definitions.size() + 1)));
         return this;
     }
 
@@ -89,6 +90,16 @@ public final class Learning<T> {
     /** Each element holds several samples of one length, which is quicker. They share its time, weight and the like. */
     public Learning<T> vectors(Extractor<T, double[][]> samples) {
         return samples(Samples.vectors(samples));
+    }
+
+    /**
+     * Each element is the reading of one tag, and the model makes rows of them by their {@link #time}.
+     *
+     * @param tags the row's tags, in order. A reading of any other tag is skipped
+     */
+    public Learning<T> reading(List<String> tags, Extractor<T, String> tag, Extractor<T, Number> value) {
+        needsTime = true;
+        return samples(Samples.reading(tags, tag, value));
     }
 
     /** The sample's time, in milliseconds since the epoch. Flink's own time stamps are not taken for it. */
@@ -159,7 +170,8 @@ public final class Learning<T> {
 
     private Learning<T> samples(Extractor<T, Samples> samples) {
         if (fields.samples != null) {
-            throw incomplete("the samples are given twice; call one of vector, floats, matrix and vectors, once");
+            throw incomplete(
+                    "the samples are given twice; call one of vector, floats, matrix, vectors and reading, once");
         }
         fields.samples = samples;
         return this;
@@ -170,10 +182,10 @@ public final class Learning<T> {
             throw incomplete("there is nothing to learn; call model");
         }
         if (fields.samples == null) {
-            throw incomplete("the elements' numbers are not known; call vector, floats, matrix or vectors");
+            throw incomplete("the elements' numbers are not known; call vector, floats, matrix, vectors or reading");
         }
-        if (fields.time == null && definitions.stream().anyMatch(ModelDefinition::ordersByTime)) {
-            throw incomplete("lateness needs the samples' times; call time");
+        if (fields.time == null && (needsTime || definitions.stream().anyMatch(ModelDefinition::ordersByTime))) {
+            throw incomplete("lateness and readings of tags need the elements' times; call time");
         }
         if (input.getExecutionEnvironment().getTransformations().stream().anyMatch(step -> uid.equals(step.getUid()))) {
             throw incomplete("another operator of the job has this uid; give each its own");

@@ -11,4 +11,9 @@ import org.apache.flink.api.common.typeinfo.TypeInfo;
  */
 @PublicApi
 @TypeInfo(ResultTypeFactory.class)
-public record ModelEstimate(String model, Estimate estimate, boolean dropped) {}
+public record ModelEstimate(String model, Estimate estimate, boolean dropped) {
+    @Override
+    public String toString() {
+        return Values.show(model) + " " + (dropped ? "dropped" : Values.show(estimate));
+    }
+}

@@ -7,4 +7,9 @@ import org.apache.flink.api.common.typeinfo.TypeInfo;
 /** The opening or the closing of one of a model's incidents. */
 @PublicApi
 @TypeInfo(ResultTypeFactory.class)
-public record ModelIncident(String model, Incident incident) {}
+public record ModelIncident(String model, Incident incident) {
+    @Override
+    public String toString() {
+        return Values.show(model) + " " + Values.show(incident.asMap());
+    }
+}

@@ -14,4 +14,9 @@ import org.jspecify.annotations.Nullable;
  */
 @PublicApi
 @TypeInfo(ResultTypeFactory.class)
-public record ModelReject(@Nullable String model, String kind, String reason, String excerpt) {}
+public record ModelReject(@Nullable String model, String kind, String reason, String excerpt) {
+    @Override
+    public String toString() {
+        return Values.show(model + " " + kind + ": " + reason + " (" + excerpt + ")");
+    }
+}

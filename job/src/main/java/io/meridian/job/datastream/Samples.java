@@ -3,7 +3,9 @@ package io.meridian.job.datastream;
 import io.meridian.connectors.record.BadRecord;
 import io.meridian.connectors.record.Batch;
 import io.meridian.connectors.record.Limits;
+import io.meridian.connectors.record.Tags;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The numbers of one element, laid out as in a {@link Batch}. */
@@ -43,6 +45,20 @@ record Samples(int count, int[] nesting, double[] values) {
                 }
             }
             return checked(rows.length, Batch.FLAT, values);
+        };
+    }
+
+    /** Gives null for a tag that is not listed. */
+    static <T> Extractor<T, Samples> reading(List<String> names, Extractor<T, String> tag, Extractor<T, Number> value) {
+        Tags tags = new Tags(names);
+        return element -> {
+            int place = tags.place(present(tag.from(element)));
+            return place == 0
+                    ? null
+                    : new Samples(
+                            1,
+                            tags.nesting(),
+                            tags.reading(place, present(value.from(element)).doubleValue()));
         };
     }
 

@@ -1,5 +1,8 @@
 package io.meridian.job.datastream;
 
+import static java.util.stream.Collectors.joining;
+
+import io.meridian.connectors.record.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -45,6 +48,22 @@ final class Values {
 
     static Map<String, @Nullable Object> fromBytes(byte[] bytes) throws IOException {
         return readFields(new DataInputDeserializer(bytes));
+    }
+
+    /** As {@code toString} would, but with the numbers of arrays. */
+    static String show(@Nullable Object value) {
+        if (value instanceof Map<?, ?> map) {
+            return map.entrySet().stream()
+                    .map(field -> field.getKey() + "=" + show(field.getValue()))
+                    .collect(joining(", ", "{", "}"));
+        }
+        if (value instanceof List<?> list) {
+            return list.stream().map(Values::show).collect(joining(", ", "[", "]"));
+        }
+        if (value instanceof Object[] rows) {
+            return show(Arrays.asList(rows));
+        }
+        return value instanceof double[] vector ? Arrays.toString(vector) : Text.printable(String.valueOf(value));
     }
 
     static void writeFields(Map<?, ?> fields, DataOutputView out) throws IOException {

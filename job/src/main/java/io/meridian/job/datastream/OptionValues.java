@@ -15,8 +15,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a definition from Java values, as the YAML file would give it. */
-final class ModelOptions {
-    private ModelOptions() {}
+final class OptionValues {
+    private OptionValues() {}
 
     static ModelDefinition define(Map<String, ?> values, String place) {
         Map<String, String> options = new LinkedHashMap<>();

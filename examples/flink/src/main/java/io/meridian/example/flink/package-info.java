@@ -1,0 +1,5 @@
+/** Meridian inside a Flink job of one's own. */
+@NullMarked
+package io.meridian.example.flink;
+
+import org.jspecify.annotations.NullMarked;
