@@ -2,7 +2,10 @@ package io.meridian.architecture;
 
 import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.properties.CanBeAnnotated.Predicates.annotatedWith;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -12,6 +15,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.dependencies.syntax.GivenSlicesConjunction;
 import io.meridian.geometry.Catalog;
 import io.meridian.geometry.Plugin;
+import io.meridian.geometry.annotation.PublicApi;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -61,6 +65,30 @@ class ArchitectureTest {
     void theJobsOperatorAndItsEngineNeedNeitherKafkaNorJson(String part) {
         forbid(part, "..kafka..");
         forbid(part, "..jackson..", "com.fasterxml..", "io.meridian.connectors.codec..", "io.meridian.job.app..");
+    }
+
+    /** The job module does not pass these libraries on, so no path may lead to them. */
+    @Test
+    void theDataStreamApiRunsWithoutKafkaJsonAndYaml() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.meridian.job.datastream..")
+                .should()
+                .transitivelyDependOnClassesThat()
+                .resideInAnyPackage("..kafka..", "com.fasterxml..", "org.yaml..", "de.siegmar..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void theFlinkExampleUsesOnlyPublicApi() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.meridian.example.flink..")
+                .should()
+                .dependOnClassesThat(resideInAPackage("io.meridian..")
+                        .and(not(resideInAPackage("io.meridian.example..")))
+                        .and(not(annotatedWith(PublicApi.class))))
+                .check(CLASSES);
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.meridian.benchmarks;
 import io.meridian.benchmarks.files.FilesBenchmark;
 import io.meridian.benchmarks.files.LatenessBenchmark;
 import io.meridian.benchmarks.files.MessagesBenchmark;
+import io.meridian.benchmarks.operator.OperatorBenchmark;
 import io.meridian.benchmarks.paper.Paper;
 import io.meridian.benchmarks.pipeline.JobTable;
 import io.meridian.benchmarks.pipeline.PipelineBenchmark;
@@ -14,7 +15,7 @@ import java.util.regex.Pattern;
 /** What {@code bin/benchmark} runs. */
 public final class Benchmarks {
     private static final String USAGE = """
-            Usage: bin/benchmark [REGEX | job [REGEX] | paper | files | messages | lateness | scale]
+            Usage: bin/benchmark [REGEX | job [REGEX] | operator [REGEX] | paper | files | messages | lateness | scale]
                    bin/benchmark pipeline [json|binary|rocksdb|latency]...
 
             Times one sample through the learner, for each model whose options match, beside a plain EJML version.
@@ -22,6 +23,7 @@ public final class Benchmarks {
               bin/benchmark 'spd.*dim=32'
 
             With job, times those models through Kafka and Flink.
+            With operator, times the ways into the engine from a Flink job, with no Kafka.
             With paper, checks the paper's claims and draws the figures of docs/methods.md.
             With files, times fit and send on each format.
             With messages, times the decoding of flat and nested JSON.
@@ -37,6 +39,8 @@ public final class Benchmarks {
             PipelineBenchmark.run(words.subList(1, words.size()));
         } else if (words.indexOf("job") == 0 && words.size() <= 2) {
             JobTable.print(Pattern.compile(words.size() == 1 ? "" : words.get(1)));
+        } else if (words.indexOf("operator") == 0 && words.size() <= 2) {
+            OperatorBenchmark.run(Pattern.compile(words.size() == 1 ? "" : words.get(1)));
         } else if (arguments.length > 1 || (arguments.length == 1 && arguments[0].startsWith("-"))) {
             System.err.println(USAGE);
         } else if (arguments.length == 1 && arguments[0].equals("paper")) {

@@ -7,18 +7,18 @@ import javax.management.JMException;
 import javax.management.ObjectName;
 
 /** The CPU time of this JVM, which holds the job and the broker. */
-final class Cpu {
+public final class Cpu {
     private static final Pattern COMPILER = Pattern.compile("CompilerThread\\d+\".* cpu=(\\d+)");
 
     private Cpu() {}
 
     /** Of all threads, the collector's too, in user and system mode. */
-    static double seconds() {
+    public static double seconds() {
         return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getProcessCpuTime() / 1e9;
     }
 
     /** The JIT compiler's share. Only a thread dump has it: the compiler's own bean gives elapsed time. */
-    static double compilerSeconds() throws JMException {
+    public static double compilerSeconds() throws JMException {
         Object dump = ManagementFactory.getPlatformMBeanServer()
                 .invoke(
                         new ObjectName("com.sun.management:type=DiagnosticCommand"),

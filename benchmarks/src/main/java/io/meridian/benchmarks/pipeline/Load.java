@@ -14,7 +14,6 @@ import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.ejml.simple.SimpleMatrix;
 
 /**
  * What is sent: the values in a cycle, to each model in turn.
@@ -73,10 +72,9 @@ record Load(int models, int rounds, int samplesPerRecord, long samplesPerModel, 
         return new Batch("", samples.size(), samples.get(0).nesting(), values, about, Origin.file("", 0));
     }
 
-    /** Unit vectors that scatter round one direction. */
     private static Load directions(int models, int rounds, int dim, int count, Function<Batch, byte[]> encoding) {
         Random random = new Random(1);
-        List<byte[]> values = Stream.generate(() -> Stream.generate(() -> direction(random, dim))
+        List<byte[]> values = Stream.generate(() -> Stream.generate(() -> Directions.next(random, dim))
                         .limit(count)
                         .flatMapToDouble(Arrays::stream)
                         .toArray())
@@ -84,12 +82,5 @@ record Load(int models, int rounds, int samplesPerRecord, long samplesPerModel, 
                 .map(all -> encoding.apply(new Batch("", count, Batch.FLAT, all, Annotations.NONE, Origin.file("", 0))))
                 .toList();
         return new Load(models, rounds, count, (long) rounds * count, values);
-    }
-
-    private static double[] direction(Random random, int dim) {
-        SimpleMatrix x = new SimpleMatrix(IntStream.range(0, dim)
-                .mapToDouble(i -> 1 + random.nextGaussian() / Math.sqrt(1 + i))
-                .toArray());
-        return x.divide(x.normF()).getDDRM().getData();
     }
 }

@@ -82,14 +82,7 @@ public final class Topology {
     public static void define(StreamExecutionEnvironment environment, Config config, EstimatesGuard guard) {
         KafkaSettings kafka = config.withTopicsInUse().kafka();
         StateBackends.choose(environment);
-        LearnStage<Tuple2<String, byte[]>> learn = new LearnStage<>(
-                config.models(),
-                JsonValues::estimate,
-                new KafkaMessages(config),
-                Sinks.MESSAGE,
-                TimeSource.KAFKA_WATERMARKS);
-        SingleOutputStreamOperator<Tuple2<String, byte[]>> estimates =
-                learn.attach("learn", samples(environment, config));
+        SingleOutputStreamOperator<Tuple2<String, byte[]>> estimates = learn(samples(environment, config), config);
         publish(
                 estimates.map(guard, Sinks.MESSAGE).name("guard").uid("guard"),
                 "estimates",
@@ -106,6 +99,17 @@ public final class Topology {
                 kafka.topics().rejects(),
                 kafka);
         publishIncidents(estimates.getSideOutput(KafkaMessages.INCIDENTS), kafka);
+    }
+
+    /** The stage that the DataStream API also builds, here with JSON in and out and with Kafka's time. */
+    public static SingleOutputStreamOperator<Tuple2<String, byte[]>> learn(DataStream<Decoded> records, Config config) {
+        LearnStage<Tuple2<String, byte[]>> learn = new LearnStage<>(
+                config.models(),
+                JsonValues::estimate,
+                new KafkaMessages(config),
+                Sinks.MESSAGE,
+                TimeSource.KAFKA_WATERMARKS);
+        return learn.attach("learn", records);
     }
 
     /** The sink is there even if it is not in use: Flink would refuse a checkpoint with the state of one that is gone. */
