@@ -109,7 +109,7 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
         outbox = new IncidentOutbox(getPartitionedState(held), this, outputs, isCheckpointed(task));
         Outputs metered = new MeteredOutputs(outputs, outbox, metrics);
         engine = new Engine<>(new Learners(definitions).live(), cache, metered, parser, LOG::warn);
-        merges = new Throttle<>(getProcessingTimeService(), name -> merger.merge(name));
+        merges = new Throttle<>(getProcessingTimeService(), Publisher.INTERVAL_MILLIS, name -> merger.merge(name));
         merger = new Merger(engine, metered, merges::add);
         engine.limitModels(options.maxModels());
         engine.advanceOnRequest();

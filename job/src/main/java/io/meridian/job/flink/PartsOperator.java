@@ -57,8 +57,14 @@ public final class PartsOperator extends AbstractStreamOperator<Decoded>
         super.open();
         shards = new ConcurrentHashMap<>();
         learners = new Learners(definitions).live();
+        // A model's merger gets as many snapshots from many parts as from one. More would queue up, and stall the
+        // parts.
+        long interval =
+                Publisher.INTERVAL_MILLIS * getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks();
         snapshots = new Throttle<>(
-                getProcessingTimeService(), change -> parts(change.shard).report(change.model));
+                getProcessingTimeService(),
+                interval,
+                change -> parts(change.shard).report(change.model));
         MetricGroup metrics = getMetricGroup().addGroup("meridian");
         samples = metrics.counter("samples");
         metrics.gauge("parts", () -> sum(Parts::size));

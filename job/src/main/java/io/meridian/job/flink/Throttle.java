@@ -7,8 +7,8 @@ import java.util.function.Consumer;
 import org.apache.flink.api.common.operators.ProcessingTimeService;
 
 /**
- * Runs a costly action for each item that has changed, oldest first: at most once in {@link Publisher#INTERVAL_MILLIS},
- * and in a small share of the time, whatever the size and the number of the items.
+ * Runs a costly action for each item that has changed, oldest first: at most once in an interval, and in
+ * a small share of the time, whatever the size and the number of the items.
  */
 final class Throttle<T> {
     /** The action takes one part in so many of the time. */
@@ -19,6 +19,7 @@ final class Throttle<T> {
 
     private final Set<T> waiting = new LinkedHashSet<>();
     private final ProcessingTimeService clock;
+    private final long intervalMillis;
     private final Consumer<T> action;
     private boolean timerIsSet;
     private long lastRound = Long.MIN_VALUE;
@@ -26,8 +27,9 @@ final class Throttle<T> {
     /** The time by which the runs so far are within their share. */
     private long paidAt = Long.MIN_VALUE;
 
-    Throttle(ProcessingTimeService clock, Consumer<T> action) {
+    Throttle(ProcessingTimeService clock, long intervalMillis, Consumer<T> action) {
         this.clock = clock;
+        this.intervalMillis = intervalMillis;
         this.action = action;
     }
 
@@ -52,8 +54,7 @@ final class Throttle<T> {
                 lastRound = now;
                 paidAt = now;
             }
-            var unused = clock.registerTimer(
-                    Math.max(now, Math.max(paidAt, lastRound + Publisher.INTERVAL_MILLIS)), this::round);
+            var unused = clock.registerTimer(Math.max(now, Math.max(paidAt, lastRound + intervalMillis)), this::round);
         }
     }
 
