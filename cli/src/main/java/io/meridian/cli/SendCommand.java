@@ -13,6 +13,8 @@ import io.meridian.connectors.record.Names;
 import io.meridian.connectors.record.SampleSink;
 import io.meridian.job.config.ColumnCheck;
 import io.meridian.job.config.Config;
+import io.meridian.job.config.Definitions;
+import io.meridian.job.config.ModelDefinition;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
@@ -58,6 +60,12 @@ final class SendCommand implements Callable<Integer> {
     @Nullable
     String resume;
 
+    @Option(
+            names = "--spread",
+            description = "Deal the samples out over all partitions, for models with parallel: true."
+                    + " With --config, other models keep their own partition.")
+    boolean spread;
+
     @Mixin
     InputFiles input;
 
@@ -84,6 +92,9 @@ final class SendCommand implements Callable<Integer> {
             sender.onName(new NameCheck(config, warning -> Errors.print(err, warning)));
             InputOptions options = inputOptions(config);
             sender.setRouted(options.router() != null);
+            if (spread) {
+                sender.spread(name -> config == null || isParallel(config, name));
+            }
             arrived = send(options, kafka, sender, err);
             if (sender.flush() > 0 && !sender.usedDefault() && !model.equals(Names.DEFAULT_MODEL)) {
                 Errors.print(
@@ -114,6 +125,11 @@ final class SendCommand implements Callable<Integer> {
             report.inputEnded();
             return before + sender.flush();
         }
+    }
+
+    private static boolean isParallel(Config config, String name) {
+        ModelDefinition definition = new Definitions(config.models()).find(name);
+        return definition != null && definition.isParallel();
     }
 
     private @Nullable SendId earlierId() {

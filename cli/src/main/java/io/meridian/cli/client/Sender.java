@@ -18,6 +18,7 @@ import java.util.Properties;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -28,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts each batch on the samples topic as one record. Closing it throws if any record did not arrive. */
 public final class Sender implements SampleSink, Closeable {
+    /** Spread samples go to one partition for so many bytes, which makes the wait between two partitions cheap. */
+    private static final int TURN_BYTES = 256 * 1024;
+
     private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
     private final AtomicLong acknowledged = new AtomicLong();
     private final KafkaSettings settings;
@@ -38,6 +42,10 @@ public final class Sender implements SampleSink, Closeable {
     private Consumer<String> names = name -> {};
     private boolean usedDefault;
     private boolean routed;
+    private Predicate<String> isSpread = model -> false;
+    private int partitions;
+    private int turn;
+    private long bytesInTurn;
 
     public Sender(KafkaSettings settings, SendId id, String defaultModel, Consumer<Reject> rejects) throws IOException {
         this.id = id;
@@ -66,6 +74,16 @@ public final class Sender implements SampleSink, Closeable {
         this.routed = routed;
     }
 
+    /** From now on the samples of these models take the topic's partitions in turn, whatever their key. */
+    public void spread(Predicate<String> models) throws IOException {
+        try {
+            partitions = producer.partitionsFor(settings.topics().samples()).size();
+        } catch (KafkaException e) {
+            throw Clients.failure(settings, e);
+        }
+        isSpread = models;
+    }
+
     public SendId id() {
         return id;
     }
@@ -87,6 +105,12 @@ public final class Sender implements SampleSink, Closeable {
 
     @Override
     public void command(Command command) {
+        if (isSpread.test(key(command.model()))) {
+            throw new UncheckedIOException(
+                    new IOException("--spread: the command " + command.verb().word()
+                            + " would have no fixed place among the samples of other partitions; send this file without"
+                            + " --spread, or the command with tell"));
+        }
         send(command.model(), command.json().getBytes(UTF_8), Tally.of(command));
     }
 
@@ -96,14 +120,15 @@ public final class Sender implements SampleSink, Closeable {
     }
 
     private void send(String name, byte[] value, Tally tally) {
+        String model = key(name);
+        Integer partition = isSpread.test(model) ? partitionFor(value.length) : null;
         Exception failed = failure.get();
         if (failed != null) {
             throw new UncheckedIOException(Clients.failure(settings, failed));
         }
         usedDefault |= name.equals(Names.DEFAULT_MODEL) || (routed && name.contains(defaultModel));
-        String model = key(name);
         names.accept(model);
-        var record = new ProducerRecord<>(settings.topics().samples(), model.getBytes(UTF_8), value);
+        var record = new ProducerRecord<>(settings.topics().samples(), partition, model.getBytes(UTF_8), value);
         record.headers().add(tally.header(id));
         if (routed) {
             record.headers().add(Router.ROUTED_HEADER, new byte[0]);
@@ -114,6 +139,17 @@ public final class Sender implements SampleSink, Closeable {
             // The second is from a producer that a failure or an interruption has closed.
             settle(tally.count(), e);
         }
+    }
+
+    /** A turn ends only when its records have arrived, so that what has arrived of a model is the start of its samples. */
+    private int partitionFor(int bytes) {
+        if (bytesInTurn >= TURN_BYTES) {
+            flush();
+            turn = (turn + 1) % partitions;
+            bytesInTurn = 0;
+        }
+        bytesInTurn += bytes;
+        return turn;
     }
 
     @Override
