@@ -1,6 +1,7 @@
 package io.meridian.cli;
 
 import io.meridian.connectors.record.Text;
+import io.meridian.geometry.IncompatibleState;
 import io.meridian.geometry.option.BadOption;
 import io.meridian.geometry.option.Spelling;
 import io.meridian.job.config.BadConfig;
@@ -61,7 +62,7 @@ final class Errors implements IParameterExceptionHandler, IExecutionExceptionHan
         if (e instanceof Failure failure) {
             return report(command, String.valueOf(e.getMessage()), failure.exitCode());
         }
-        if (e instanceof BadConfig || e instanceof BadOption) {
+        if (e instanceof BadConfig || e instanceof BadOption || e instanceof IncompatibleState) {
             return report(command, String.valueOf(e.getMessage()), ExitCode.USAGE);
         }
         if ((e instanceof UncheckedIOException ? e.getCause() : e) instanceof IOException io) {

@@ -3,6 +3,7 @@ package io.meridian.cli;
 import io.meridian.cli.files.ColumnNames;
 import io.meridian.cli.files.Fit;
 import io.meridian.cli.files.IncidentLog;
+import io.meridian.cli.files.ParallelFit;
 import io.meridian.cli.files.RecordFile;
 import io.meridian.cli.files.RejectLog;
 import io.meridian.connectors.record.InputOptions;
@@ -39,7 +40,7 @@ import picocli.CommandLine.Spec;
         name = "fit",
         description = {
             "Learn from files, with the job's code but without Flink or Kafka.",
-            "Prints each model's final estimate as a JSON line. Several files are one stream.",
+            "Prints each model's final estimate as a JSON line. Several files are one stream, or with --parallel true its parts.",
             "A terminal also gets a table of the incidents, which for health replaces the estimates."
         },
         modelTransformer = FitCommand.ModelFlags.class,
@@ -138,7 +139,7 @@ final class FitCommand implements Callable<Integer> {
         definitions = turnOn(Monitor.SCORES.name(), scoresFile, definitions);
         definitions = turnOn(Incidents.OPTION.name(), incidentsFile, definitions);
         Learners learners = new Learners(definitions);
-        InputOptions options = input.options(config).checkedBy(new ColumnCheck(definitions));
+        InputOptions options = input.options(config, definitions).checkedBy(new ColumnCheck(definitions));
         ColumnNames columns = new ColumnNames(options);
         input.protectFromAll("--scores", "--incidents", "--rejects");
         Output out = new Output(spec.commandLine().getOut());
@@ -157,8 +158,16 @@ final class FitCommand implements Callable<Integer> {
                     rejects,
                     dropped -> {});
             Fit fit = new Fit(learners, outputs, printEvery, log());
-            // A bar would run through the estimates.
-            input.read(blames ? columns.noting() : options, printEvery == 0, fit);
+            InputOptions reading = blames ? columns.noting() : options;
+            // An estimate after every so many samples needs them in one order.
+            if (definitions.stream().anyMatch(ModelDefinition::isParallel)
+                    && printEvery == 0
+                    && input.canBeReadSideBySide()) {
+                input.read(true, new ParallelFit(fit, definitions, reading)::read);
+            } else {
+                // A bar would run through the estimates.
+                input.read(reading, printEvery == 0, fit);
+            }
             fit.finish();
             if (!fit.hasLearnt() && fit.stopped().isEmpty()) {
                 throw Failure.of("nothing was learnt: " + whyNothing(fit, rejects, options));
@@ -192,9 +201,14 @@ final class FitCommand implements Callable<Integer> {
             throw Failure.usage(
                     "--%1$s takes the file to write, as in --%1$s %1$s.jsonl; leave it out for none".formatted(option));
         }
-        return file == null
-                ? definitions
-                : definitions.stream().map(model -> model.with(option, "true")).toList();
+        if (file == null) {
+            return definitions;
+        }
+        // A parallel model has no such records, and says so if there is no other.
+        boolean all = definitions.stream().allMatch(ModelDefinition::isParallel);
+        return definitions.stream()
+                .map(model -> model.isParallel() && !all ? model : model.with(option, "true"))
+                .toList();
     }
 
     private static boolean isHealth(ModelDefinition model) {

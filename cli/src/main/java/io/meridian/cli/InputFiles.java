@@ -1,5 +1,6 @@
 package io.meridian.cli;
 
+import io.meridian.cli.files.FileReader;
 import io.meridian.cli.files.Progress;
 import io.meridian.cli.files.RejectLog;
 import io.meridian.connectors.file.BadColumns;
@@ -23,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -96,26 +98,49 @@ final class InputFiles {
         return new RejectLog(rejects, command.commandLine().getErr());
     }
 
+    /** How the files are gone through. */
+    @FunctionalInterface
+    interface Reading {
+        void read(List<Path> files, FileReader reader) throws IOException;
+    }
+
     /** Reads all files as one stream. */
     void read(InputOptions options, boolean showProgress, SampleSink sink) throws IOException {
+        read(showProgress, (all, reader) -> {
+            for (Path file : all) {
+                reader.read(file, options, sink);
+            }
+        });
+    }
+
+    void read(boolean showProgress, Reading reading) throws IOException {
         PrintWriter terminal = showProgress && Output.isErrorTerminal()
                 ? command.commandLine().getErr()
                 : new PrintWriter(Writer.nullWriter());
         long size = files.stream().mapToLong(file -> file.toFile().length()).sum();
         try (Progress progress = new Progress(terminal, files.contains(STANDARD_INPUT) ? 0 : size)) {
-            for (Path file : files) {
-                // Unlike a channel, a FileInputStream can also read a named pipe.
-                try (InputStream in = file.equals(STANDARD_INPUT) ? null : new FileInputStream(file.toFile())) {
-                    if (in == null) {
-                        SampleFiles.read(file.toString(), progress.track(System.in), options, sink);
-                    } else {
-                        SampleFiles.read(file, progress.track(in), options, sink);
-                    }
-                }
-            }
+            reading.read(files, (file, options, sink) -> read(file, progress, options, sink));
         } catch (BadColumns e) {
             throw Failure.usage(String.valueOf(e.getMessage()));
         }
+    }
+
+    private static void read(Path file, Progress progress, InputOptions options, SampleSink sink) throws IOException {
+        if (file.equals(STANDARD_INPUT)) {
+            SampleFiles.read(file.toString(), progress.track(System.in), options, sink);
+            return;
+        }
+        // Unlike a channel, a FileInputStream can also read a named pipe.
+        try (InputStream in = new FileInputStream(file.toFile())) {
+            SampleFiles.read(file, progress.track(in), options, sink);
+        }
+    }
+
+    /** Whether there are several, of which none is a stream that is named twice. */
+    boolean canBeReadSideBySide() {
+        List<Path> streams =
+                files.stream().filter(file -> !Files.isRegularFile(file)).toList();
+        return files.size() > 1 && Set.copyOf(streams).size() == streams.size();
     }
 
     /** Refuses an output file that is one of the inputs, or was meant to be one, as in {@code --scores *.csv}. */
@@ -167,12 +192,15 @@ final class InputFiles {
         }
     }
 
-    /** A flag overrides the configuration's choice of columns. */
     InputOptions options(@Nullable Config config) {
+        return options(config, config == null ? List.of() : config.models());
+    }
+
+    /** A flag overrides the configuration's choice of columns. */
+    InputOptions options(@Nullable Config config, List<ModelDefinition> models) {
         Map<String, String> flags = given(command, InputOptions.NAMES);
         Map<String, String> values = new HashMap<>(config == null ? Map.of() : config.input());
         values.putAll(flags);
-        List<ModelDefinition> models = config == null ? List.of() : config.models();
         try {
             return ModelDefinition.inputOptions(
                     values,

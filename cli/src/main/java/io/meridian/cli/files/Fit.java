@@ -14,10 +14,15 @@ import io.meridian.job.engine.InMemoryStore;
 import io.meridian.job.engine.KeyedModel;
 import io.meridian.job.engine.Learners;
 import io.meridian.job.engine.Log;
+import io.meridian.job.engine.Merger;
 import io.meridian.job.engine.Outputs;
+import io.meridian.job.engine.PartReport;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the job's engine on models in memory, and publishes by the count of samples rather than by the clock. */
 public final class Fit implements SampleSink {
@@ -28,16 +33,23 @@ public final class Fit implements SampleSink {
 
     private final InMemoryStore store;
     private final Engine<InMemoryStore.Entry> engine;
+    private final Merger merger;
     private final long every;
     private final Log warnings;
+    private final Log partFailures;
+    /** The warning of each model that lacks samples, as one of its parts has stopped. */
+    private final Map<String, String> stoppedParts = new HashMap<>();
+
     private boolean commanded;
 
     /** A model's estimate is published after {@code every} so many of its samples; 0 for never. */
     public Fit(Learners learners, Outputs outputs, long every, Log log) {
         store = new InMemoryStore(outputs);
         engine = new Engine<>(learners, store, outputs, JsonValues::estimate, log);
+        merger = new Merger(engine, outputs, model -> {});
         this.every = every;
         warnings = new BoundedLog(log, MOST_WARNINGS, "have a warning");
+        partFailures = new BoundedLog(log, MOST_WARNINGS, "have a part that failed");
     }
 
     @Override
@@ -70,12 +82,34 @@ public final class Fit implements SampleSink {
 
     @Override
     public void command(Command command) {
-        commanded |= engine.obey(command);
+        boolean obeyed = engine.obey(command);
+        commanded |= obeyed;
+        if (obeyed && command.verb().endsIncidents()) {
+            // What the parts had learnt is gone, and so is what they lacked.
+            stoppedParts.remove(command.model());
+        }
     }
 
     @Override
     public void reject(Reject reject) {
         engine.reject(reject);
+    }
+
+    /** Gives a parallel model its place in the output, before any of its parts has ended. */
+    void introduce(String model) {
+        engine.findOrCreate(model);
+    }
+
+    /** Takes what a {@link FilePart} reports. Its snapshots are final, and so are merged at once. */
+    void merge(PartReport report) {
+        merger.accept(report);
+        if (report instanceof PartReport.Snapshot snapshot && snapshot.warning() != null) {
+            stoppedParts.putIfAbsent(report.model(), snapshot.warning());
+        }
+    }
+
+    void warnOfPart(String message, @Nullable Throwable trace) {
+        partFailures.warn(message, trace);
     }
 
     /** At the end of the input, no row has any other to wait for. */
@@ -91,12 +125,16 @@ public final class Fit implements SampleSink {
         return commanded || store.models().stream().anyMatch(model -> model.count() > 0);
     }
 
-    /** The names of the models that have stopped. */
+    /** The names of the models that have stopped, or have lost a part. */
     public List<String> stopped() {
         return store.models().stream()
-                .filter(model -> model.stopReason() != null)
+                .filter(this::hasStopped)
                 .map(KeyedModel::name)
                 .toList();
+    }
+
+    private boolean hasStopped(KeyedModel model) {
+        return model.stopReason() != null || stoppedParts.containsKey(model.name());
     }
 
     /** In the order in which the models first appeared, and logs their warnings. */
@@ -105,9 +143,10 @@ public final class Fit implements SampleSink {
         long armed = 0;
         List<KeyedModel> unarmed = new ArrayList<>();
         for (InMemoryStore.Entry model : store.models()) {
+            model.setPartWarning(stoppedParts.get(model.name()));
             Estimate estimate = engine.publish(model);
             // A stop was logged when it happened.
-            if (model.stopReason() != null) {
+            if (hasStopped(model)) {
                 continue;
             }
             estimate.find(Estimate.WARNING).ifPresent(warning -> warn(model, warning));

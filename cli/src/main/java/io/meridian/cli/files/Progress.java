@@ -6,7 +6,7 @@ import java.io.InputStream;
 import java.io.PrintWriter;
 import java.util.Locale;
 
-/** A bar that follows the bytes read. It shows only once the work has taken a moment, and leaves nothing behind. */
+/** A bar that follows the bytes read, on any thread. It shows only once the work has taken a moment, and leaves nothing behind. */
 public final class Progress implements AutoCloseable {
     private static final long INTERVAL_NANOS = 250_000_000;
     private static final int WIDTH = 30;
@@ -17,6 +17,7 @@ public final class Progress implements AutoCloseable {
     private final long start = System.nanoTime();
     private long drawn = start;
     private long done;
+    private boolean closed;
 
     /** The total is 0 if it is not known. */
     public Progress(PrintWriter terminal, long total) {
@@ -43,15 +44,16 @@ public final class Progress implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
+        closed = true;
         if (drawn != start) {
             terminal.append(ERASE).flush();
         }
     }
 
-    private void advance(long bytes) {
+    private synchronized void advance(long bytes) {
         long now = System.nanoTime();
-        if (now - drawn >= INTERVAL_NANOS) {
+        if (now - drawn >= INTERVAL_NANOS && !closed) {
             drawn = now;
             terminal.append(ERASE).append(line((now - start) / 1e9)).flush();
         }

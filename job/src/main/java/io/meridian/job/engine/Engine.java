@@ -315,6 +315,11 @@ public final class Engine<M extends KeyedModel> {
         }
     }
 
+    /** Makes the model live, as its first record would. Null if it has no definition, or there is no room. */
+    public @Nullable M findOrCreate(String name) {
+        return registry.findOrCreate(name);
+    }
+
     /** Makes the model live, if there is one. */
     public @Nullable M find(String name) {
         return registry.find(name);

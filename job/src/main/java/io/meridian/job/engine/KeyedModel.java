@@ -152,6 +152,11 @@ public class KeyedModel {
         unsavedSamples = 0;
     }
 
+    /** Its estimate is to say that a part has stopped, until the next merge. */
+    public final void setPartWarning(@Nullable String stoppedPart) {
+        partWarning = stoppedPart;
+    }
+
     /** Puts the result of a merge in the place of the running model. */
     final void replace(Model merged, @Nullable String stoppedPart) {
         model = merged;

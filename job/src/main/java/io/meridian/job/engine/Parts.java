@@ -70,11 +70,20 @@ public final class Parts {
 
     /** Ends the model's part, so that no snapshot holds samples from both sides of a command. */
     public void pass(PartReport.Barrier barrier) {
-        Part part = byRecency.get(barrier.model());
+        end(barrier.model());
+        out.accept(barrier);
+    }
+
+    /** Ends the model's part, if it has one. */
+    public void end(String model) {
+        Part part = byRecency.get(model);
         if (part != null) {
             end(part);
         }
-        out.accept(barrier);
+    }
+
+    public void endAll() {
+        List.copyOf(byRecency.values()).forEach(this::end);
     }
 
     /** Sends a snapshot of the model's part, if that has changed since the last. */
