@@ -3,6 +3,7 @@ package io.meridian.geometry;
 import static io.meridian.geometry.Fixtures.CATALOG;
 import static io.meridian.geometry.Fixtures.assertClose;
 import static io.meridian.geometry.Fixtures.feed;
+import static io.meridian.geometry.Fixtures.flat;
 import static io.meridian.geometry.Fixtures.model;
 import static io.meridian.geometry.Fixtures.options;
 import static io.meridian.geometry.Fixtures.point;
@@ -10,13 +11,16 @@ import static io.meridian.geometry.Fixtures.supervised;
 import static io.meridian.geometry.Fixtures.vector;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.meridian.geometry.option.BadOption;
 import io.meridian.geometry.option.Option;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -169,6 +173,70 @@ class MergeTest {
         });
         assertClose(point(merged), vector(4 * 10.0 / (4 + 6)), 1e-10);
         assertClose(point(part(options, 6, 0)), point(merged), 1e-10);
+    }
+
+    @Test
+    void theInitOfAMeanCountsOnce() {
+        String options = "task=mean; manifold=euclidean; parallel=true; init=[10]; init-weight=4";
+        Model merged = model(options);
+        IntStream.range(0, 6).forEach(i -> merged.merge(feed(model(options), List.of(vector(0)))));
+        assertClose(point(merged), vector(4 * 10.0 / (4 + 6)), 1e-14);
+        assertThat(merged.estimate().weight()).isEqualTo(10);
+    }
+
+    @Test
+    void signsThatDifferOnlyBetweenThePartsAreNoticed() {
+        Model merged = model("task=mean; manifold=sphere");
+        for (double[] direction : List.of(vector(1, 0, 0), vector(-0.8, 0.6, 0))) {
+            assertThat(merged.estimate().find(Estimate.WARNING)).isEmpty();
+            merged.merge(feed(model("task=mean; manifold=sphere"), Collections.nCopies(50, direction)));
+        }
+        assertThat(merged.estimate().find(Estimate.WARNING).orElseThrow()).contains("mixed signs");
+    }
+
+    /** Whatever the parts have learnt, the merge is refused and changes nothing, or its estimate is finite. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "regression",
+                "regression; init=[1,2,3]",
+                "mean; manifold=euclidean; init=[1,2,3]",
+                "mean; manifold=sphere; as=direction",
+                "median; manifold=euclidean; init=[1,2,3]",
+                "kmeans; clusters=2; manifold=euclidean",
+                "classify; manifold=sphere; as=direction",
+                "pca; rank=1",
+                "pca; rank=1; init=[[1],[0],[0]]"
+            })
+    void partsAtAnyScaleAndWeight(String task) {
+        double[] scales = {0, 1e-300, 1e-90, 1e-8, 1, 1, 1, 1e8, 1e90, 1e99};
+        double[] weights = {1, 1, 1, 0, 4.9e-324, 1e-20, 1e20, 1e50};
+        Learner learner = CATALOG.learner(options("parallel=true; task=" + task));
+        for (int seed = 0; seed < 10; seed++) {
+            Random random = new Random(seed);
+            Model merged = learner.newModel();
+            for (int i = 0; i < 4; i++) {
+                Model part = learner.newModel();
+                for (int left = random.nextInt(20); left > 0; left--) {
+                    double scale = scales[random.nextInt(scales.length)];
+                    Sample sample = supervised(
+                            random.doubles(3, -1, 1).map(x -> scale * x).toArray(),
+                            scales[random.nextInt(scales.length)]);
+                    sample.weight(weights[random.nextInt(weights.length)]);
+                    sample.label("class " + random.nextInt(2));
+                    catchThrowableOfType(BadSample.class, () -> part.learn(sample));
+                }
+                byte[] before = merged.save();
+                if (catchThrowableOfType(BadSample.class, () -> merged.merge(part)) != null) {
+                    assertThat(merged.save()).isEqualTo(before);
+                }
+                Estimate estimate = learner.restore(merged.save()).estimate();
+                if (estimate.point() != null && !(estimate.point() instanceof Map)) {
+                    assertThat(DoubleStream.of(flat(estimate.requirePoint()))).allMatch(Double::isFinite);
+                }
+                assertThat(estimate.find(Estimate.SPREAD).orElse(0.0)).isFinite();
+            }
+        }
     }
 
     @Test

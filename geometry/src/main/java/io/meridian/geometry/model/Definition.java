@@ -44,7 +44,7 @@ public final class Definition implements Learner {
             "Learn the model in parts, side by side, and merge them: one for each partition in the job, or each file in fit (default false).");
 
     /** Parts set out from {@code init} with next to no weight, since each would otherwise count it. */
-    private static final double INIT_WEIGHT_OF_PART = 1e-12;
+    private static final double INIT_WEIGHT_OF_PART = 1e-20;
 
     /** Each size has its own scratch space; those of rare sizes are not worth keeping. */
     private static final int MOST_SHAPES = 64;
