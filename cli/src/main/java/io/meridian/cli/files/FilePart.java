@@ -37,7 +37,7 @@ final class FilePart implements SampleSink {
         parts = new Parts(
                 0,
                 learners,
-                Long.MAX_VALUE,
+                () -> Long.MAX_VALUE,
                 this::report,
                 model -> relay.send(() -> fit.introduce(model), 0),
                 (message, trace) -> relay.send(() -> fit.warnOfPart(message, trace), 0));

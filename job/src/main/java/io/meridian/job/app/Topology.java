@@ -12,6 +12,7 @@ import io.meridian.job.engine.Decoded;
 import io.meridian.job.flink.LearnStage;
 import io.meridian.job.flink.TimeSource;
 import java.time.Duration;
+import java.util.List;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -109,7 +110,7 @@ public final class Topology {
                 new KafkaMessages(config),
                 Sinks.MESSAGE,
                 TimeSource.KAFKA_WATERMARKS);
-        return learn.attach("learn", records);
+        return learn.attach("learn", List.of(records), null);
     }
 
     /** The sink is there even if it is not in use: Flink would refuse a checkpoint with the state of one that is gone. */

@@ -161,10 +161,7 @@ public final class Learning<T> {
                         emitter,
                         ResultFormat.ESTIMATE.type(),
                         TimeSource.PROCESSING_TIME)
-                .attach(uid, read(new ElementReader<>(fields, models)));
-        if (parallelism != null) {
-            learnt.setParallelism(parallelism);
-        }
+                .attach(uid, read(new ElementReader<>(fields, models)), parallelism);
         return new Results(learnt, emitter);
     }
 
@@ -201,7 +198,7 @@ public final class Learning<T> {
      * Reads each element in the subtask that made it, and leaves the shuffle to the stage that learns. Only the numbers then
      * travel, whatever the user's type, and no rebalancing can reorder them.
      */
-    private DataStream<Decoded> read(ElementReader<T> reader) {
+    private List<DataStream<Decoded>> read(ElementReader<T> reader) {
         List<DataStream<Decoded>> branches = new ArrayList<>();
         for (Transformation<T> producer : producers(input.getTransformation())) {
             DataStream<Decoded> branch = new DataStream<>(input.getExecutionEnvironment(), producer)
@@ -212,7 +209,7 @@ public final class Learning<T> {
             branch.getTransformation().setParallelism(producer.getParallelism(), producer.isParallelismConfigured());
             branches.add(branch);
         }
-        return branches.stream().reduce((some, more) -> some.union(more)).orElseThrow();
+        return branches;
     }
 
     @SuppressWarnings("unchecked") // A shuffle and a union keep the type.

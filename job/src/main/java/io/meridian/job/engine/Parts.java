@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +33,7 @@ public final class Parts {
     private final Map<String, Part> byRecency = new LinkedHashMap<>(16, 0.75f, true);
     private final Engine<Part> engine;
     private final int shard;
-    private final long capacity;
+    private final LongSupplier capacity;
     private final Consumer<PartReport> out;
     private final Consumer<String> changes;
     private long bytes;
@@ -42,7 +43,12 @@ public final class Parts {
      * @param changes hears, once, of a model that has news to {@link #report}
      */
     public Parts(
-            int shard, Learners learners, long capacity, Consumer<PartReport> out, Consumer<String> changes, Log log) {
+            int shard,
+            Learners learners,
+            LongSupplier capacity,
+            Consumer<PartReport> out,
+            Consumer<String> changes,
+            Log log) {
         this.shard = shard;
         this.capacity = capacity;
         this.out = out;
@@ -165,7 +171,7 @@ public final class Parts {
             if (part.count() > 2 * part.countAtSave) {
                 save(part);
             }
-            while (bytes > capacity && byRecency.size() > 1) {
+            while (bytes > capacity.getAsLong() && byRecency.size() > 1) {
                 end(byRecency.values().iterator().next());
             }
         }

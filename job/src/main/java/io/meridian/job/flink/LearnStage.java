@@ -12,6 +12,7 @@ import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The part of a graph that learns, in Meridian's own job and in a user's alike. They differ in how records are read, and
@@ -26,18 +27,26 @@ public record LearnStage<T>(
         TypeInformation<T> outputType,
         TimeSource timeSource) {
 
-    /** Keys the records by model and learns them. The uid names the state in checkpoints. */
-    public SingleOutputStreamOperator<T> attach(String uid, DataStream<Decoded> records) {
+    /**
+     * Keys the records by model and learns them.
+     *
+     * @param uid names the state in checkpoints
+     * @param branches the output of one operator each, with no shuffle or union behind it
+     * @param parallelism the number of subtasks that learn, if not the environment's
+     */
+    public SingleOutputStreamOperator<T> attach(
+            String uid, List<DataStream<Decoded>> branches, @Nullable Integer parallelism) {
         // From the environment, which also has the cluster's options and those of flink run -D.
-        ReadableConfig flink = records.getExecutionEnvironment().getConfiguration();
+        ReadableConfig flink = branches.get(0).getExecutionEnvironment().getConfiguration();
         if (flink.get(ExecutionOptions.RUNTIME_MODE) == RuntimeExecutionMode.BATCH) {
             throw batchModeRefused();
         }
         StateOptions options = StateOptions.of(flink.toMap());
-        return PartsStage.attach(uid, records, definitions, options)
+        SingleOutputStreamOperator<T> learnt = PartsStage.attach(uid, branches, definitions, options, parallelism)
                 .keyBy(Decoded::model, Types.STRING)
                 .transform(uid, outputType, new LearnOperator<>(definitions, parser, emitter, options, timeSource))
                 .uid(uid);
+        return parallelism == null ? learnt : learnt.setParallelism(parallelism);
     }
 
     static BadConfig batchModeRefused() {

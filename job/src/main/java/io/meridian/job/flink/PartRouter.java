@@ -27,14 +27,16 @@ public final class PartRouter extends ProcessFunction<Decoded, Decoded> {
 
     private final List<ModelDefinition> definitions;
     private final int leastShards;
+    private final boolean followsRouters;
     private transient Definitions search;
     private transient boolean[] parallel;
     private transient int shards;
 
-    /** There are at least as many shards as routers, whose number the cluster may change. */
-    public PartRouter(List<ModelDefinition> definitions, int leastShards) {
+    /** {@code followsRouters} asks for at least as many shards as the cluster has given this operator subtasks. */
+    public PartRouter(List<ModelDefinition> definitions, int leastShards, boolean followsRouters) {
         this.definitions = List.copyOf(definitions);
         this.leastShards = leastShards;
+        this.followsRouters = followsRouters;
     }
 
     @Override
@@ -44,7 +46,8 @@ public final class PartRouter extends ProcessFunction<Decoded, Decoded> {
         for (int i = 0; i < parallel.length; i++) {
             parallel[i] = definitions.get(i).isParallel();
         }
-        shards = Math.max(leastShards, getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks());
+        int routers = getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks();
+        shards = followsRouters ? Math.max(leastShards, routers) : leastShards;
     }
 
     @Override

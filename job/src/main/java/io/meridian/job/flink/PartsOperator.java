@@ -55,6 +55,8 @@ public final class PartsOperator extends AbstractStreamOperator<Decoded>
     @Override
     public void open() throws Exception {
         super.open();
+        // A job may have set the option after it built this stage.
+        PartsStage.requireAligned(getContainingTask().getEnvironment().getJobConfiguration());
         shards = new ConcurrentHashMap<>();
         learners = new Learners(definitions).live();
         // A model's merger gets as many snapshots from many parts as from one. More would queue up, and stall the
@@ -119,10 +121,11 @@ public final class PartsOperator extends AbstractStreamOperator<Decoded>
                 .getTaskManagerInfo()
                 .getConfiguration()
                 .get(TaskManagerOptions.NUM_TASK_SLOTS);
+        long capacity = options.cacheBytes(slots) / CACHE_PARTS;
         return new Parts(
                 shard,
                 learners,
-                options.cacheBytes(slots) / CACHE_PARTS,
+                () -> capacity / shards.size(),
                 report -> output.collect(new StreamRecord<>(new Decoded.Reported(report))),
                 model -> snapshots.add(new Change(shard, model)),
                 LOG::warn);

@@ -24,7 +24,7 @@ final class ParallelBench implements AutoCloseable {
     ParallelBench(Bench.Setup setup, int subtasks, OperatorSubtaskState state) throws Exception {
         merged = setup.open(state);
         router = new OneInputStreamOperatorTestHarness<>(
-                new ProcessOperator<>(new PartRouter(setup.models(), subtasks)));
+                new ProcessOperator<>(new PartRouter(setup.models(), subtasks, false)));
         router.setup(new DecodedSerializer());
         router.open();
         for (int i = 0; i < subtasks; i++) {
