@@ -4,6 +4,7 @@ import io.meridian.benchmarks.files.FilesBenchmark;
 import io.meridian.benchmarks.files.LatenessBenchmark;
 import io.meridian.benchmarks.files.MessagesBenchmark;
 import io.meridian.benchmarks.operator.OperatorBenchmark;
+import io.meridian.benchmarks.operator.ParallelBenchmark;
 import io.meridian.benchmarks.paper.Paper;
 import io.meridian.benchmarks.pipeline.JobTable;
 import io.meridian.benchmarks.pipeline.PipelineBenchmark;
@@ -15,7 +16,7 @@ import java.util.regex.Pattern;
 /** What {@code bin/benchmark} runs. */
 public final class Benchmarks {
     private static final String USAGE = """
-            Usage: bin/benchmark [REGEX | job [REGEX] | operator [REGEX] | paper | files | messages | lateness | scale]
+            Usage: bin/benchmark [REGEX | job [REGEX] | operator [REGEX] | paper | files | messages | lateness | parallel | scale]
                    bin/benchmark pipeline [json|binary|rocksdb|latency]...
 
             Times one sample through the learner, for each model whose options match, beside a plain EJML version.
@@ -28,6 +29,7 @@ public final class Benchmarks {
             With files, times fit and send on each format.
             With messages, times the decoding of flat and nested JSON.
             With lateness, times a stream with that option and without.
+            With parallel, times one large PCA in one piece and in parts, and what a snapshot and a merge cost.
             With scale, measures state size, checkpoints and recovery at 100,000 and 1,000,000 models.
             With pipeline, measures the job on a real broker, beside its baselines.""";
 
@@ -51,6 +53,8 @@ public final class Benchmarks {
             MessagesBenchmark.run();
         } else if (words.equals(List.of("lateness"))) {
             LatenessBenchmark.run();
+        } else if (words.equals(List.of("parallel"))) {
+            ParallelBenchmark.run();
         } else if (words.equals(List.of("scale"))) {
             ScaleBenchmark.run();
         } else {

@@ -19,24 +19,33 @@ import java.util.Map;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.streaming.api.datastream.DataStream;
 
-/** The operator as Meridian's own job feeds it, with records that cost nothing to decode. */
-record JobsOperator() implements Contender<Tuple2<String, byte[]>> {
-    @Override
-    public String name() {
-        return "the job's operator";
+/**
+ * The operator as Meridian's own job feeds it, with records that cost nothing to decode.
+ *
+ * @param partitions each holds a range of the rows, as a subtask of the source does
+ */
+record JobsOperator(String name, int partitions, boolean parallel) implements Contender<Tuple2<String, byte[]>> {
+    JobsOperator() {
+        this("the job's operator", 1, false);
     }
 
     @Override
     public DataStream<Tuple2<String, byte[]>> learn(DataStream<Long> numbers, Rows rows) {
-        Config config =
-                new Config(KafkaSettings.DEFAULT, Map.of(), Map.of(), List.of(ModelDefinition.forAll(rows.options)));
+        ModelDefinition models = ModelDefinition.forAll(rows.options).with("parallel", String.valueOf(parallel));
+        Config config = new Config(KafkaSettings.DEFAULT, Map.of(), Map.of(), List.of(models));
         return Topology.learn(numbers.map(row -> decoded(rows, row), new DecodedType()), config);
     }
 
-    private static Decoded decoded(Rows rows, long row) {
+    private Decoded decoded(Rows rows, long row) {
         Annotations time = new Annotations(new long[] {rows.millis(row)}, null, null, null);
+        int partition = (int) (row * partitions / rows.count);
         return new Decoded.Samples(new Batch(
-                rows.model(row), 1, Batch.FLAT, rows.values(row), time, Origin.kafka("meridian.samples", 0, row)));
+                rows.model(row),
+                1,
+                Batch.FLAT,
+                rows.values(row),
+                time,
+                Origin.kafka("meridian.samples", partition, row)));
     }
 
     @Override

@@ -46,11 +46,12 @@ public final class OperatorBenchmark {
             Run median = median(runs[i]);
             System.out.printf(
                     Locale.ROOT,
-                    "  %-20s %,11.0f rows per CPU second (%.2f) %,11.0f per second%n",
+                    "  %-20s %,11.0f rows per CPU second (%.2f) %,11.0f per second (%.2f)%n",
                     contenders.get(i).name(),
                     median.perCpuSecond(),
                     median.perCpuSecond() / median(runs[0]).perCpuSecond(),
-                    median.perSecond());
+                    median.perSecond(),
+                    median.perSecond() / median(runs[0]).perSecond());
         }
     }
 
