@@ -24,8 +24,8 @@ final class Quantile implements Part {
 
     private final Largest current = new Largest();
     private final Largest both = new Largest();
-    private final Moments currentMoments = new Moments();
-    private final Moments moments = new Moments();
+    private final SeriesMoments currentMoments = new SeriesMoments();
+    private final SeriesMoments moments = new SeriesMoments();
     private double last;
     private long samples;
     private long previousLength;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a lasting change in the place or the spread of one model's residuals. It adds them up in a {@link Block}, and the
- * sample after a full block has that judged by the {@link Charts}.
+ * sample after a full block has that judged by the {@link BlockCharts}.
  */
 public final class ChangeDetector implements Part, Residuals.Run {
     /** The samples of a block, and the fewest where each is a window or the baseline is short. */
@@ -73,7 +73,7 @@ public final class ChangeDetector implements Part, Residuals.Run {
     private final Mark slowStart = new Mark();
     private int length;
     private Block block;
-    private Charts charts;
+    private BlockCharts charts;
 
     /** The distance that is rounding, or NaN until it is known. */
     private double resolution = Double.NaN;
@@ -91,7 +91,7 @@ public final class ChangeDetector implements Part, Residuals.Run {
         this.settings = settings;
         length = settings.blockLength();
         block = new Block(settings.form);
-        charts = new Charts(settings, block);
+        charts = new BlockCharts(settings, block);
     }
 
     public boolean isArmed() {
@@ -144,7 +144,7 @@ public final class ChangeDetector implements Part, Residuals.Run {
         if (!armed && grossBlocks > 1) {
             // The stream so far is no guide to what it has become.
             block = new Block(settings.form);
-            charts = new Charts(settings, block);
+            charts = new BlockCharts(settings, block);
             resolution = Double.NaN;
             grossBlocks = 0;
             return;
@@ -158,22 +158,22 @@ public final class ChangeDetector implements Part, Residuals.Run {
         double slow = charts.slowSeverity();
         double severity = Math.max(fast, slow);
         boolean gross = grossBlocks > (settings.overlap > 1 ? 2 : 1);
-        alarm = armed && (gross || (!eased && severity > (alarm ? Charts.HIGH : incidentIsOpen ? RELAPSE : 1)));
+        alarm = armed && (gross || (!eased && severity > (alarm ? BlockCharts.HIGH : incidentIsOpen ? RELAPSE : 1)));
         if (eased) {
             charts.clearSlow();
         } else if (!alarm && !incidentIsOpen) {
             easedBlocks = -1;
         }
-        if (fast < Charts.HIGH && grossBlocks == 0) {
+        if (fast < BlockCharts.HIGH && grossBlocks == 0) {
             fastStart.set(count, time);
         }
-        if (slow < Charts.HIGH / 2) {
+        if (slow < BlockCharts.HIGH / 2) {
             slowStart.set(count, time);
         }
         if (alarm || incidentIsOpen) {
             charts.dropPeriod(block);
         } else {
-            charts.calibrate(block, armed && severity > Charts.HIGH, frozen, resolution * resolution);
+            charts.calibrate(block, armed && severity > BlockCharts.HIGH, frozen, resolution * resolution);
         }
         block.clear();
     }

@@ -1,5 +1,7 @@
 package io.meridian.geometry.monitor.change;
 
+import io.meridian.geometry.monitor.SeriesMoments;
+import io.meridian.geometry.linalg.SerialStatistics;
 import io.meridian.geometry.linalg.GammaDistribution;
 import io.meridian.geometry.state.Part;
 import io.meridian.geometry.state.StateReader;
@@ -18,11 +20,9 @@ final class Limit implements Part {
     /** The degrees of freedom of the limit for each correlation time seen. Simulated autoregressions keep the rate with it. */
     private static final double FREEDOM = 2;
 
-    private double count;
-    private double sum;
-    private double squares;
-    /** Of the changes from one value to the next. */
-    private double squaredChanges;
+    private final SeriesMoments values = new SeriesMoments();
+    /** As the last period left them. */
+    private final SeriesMoments settled = new SeriesMoments();
 
     private double value;
     private boolean excused;
@@ -31,14 +31,9 @@ final class Limit implements Part {
     private double perExcess;
 
     private double limit = Double.POSITIVE_INFINITY;
-    /** The four sums as the last period left them. */
-    private final double[] settled = new double[4];
 
     void add(double next) {
-        count++;
-        sum += next;
-        squares += next * next;
-        squaredChanges += (next - value) * (next - value);
+        values.add(next, next - value);
         value = next;
     }
 
@@ -60,10 +55,9 @@ final class Limit implements Part {
         return limit;
     }
 
-    /** How many independent values it rests on, by von Neumann's ratio. */
+    /** How many independent values it rests on. */
     double independentValues() {
-        double variance = squares / count - sum * sum / (count * count);
-        return variance > LEAST * LEAST * LEAST ? Math.min(count, squaredChanges / (4 * variance)) : count;
+        return values.variance() > LEAST * LEAST * LEAST ? Math.min(values.count(), values.independentValues()) : values.count();
     }
 
     /**
@@ -74,49 +68,39 @@ final class Limit implements Part {
      * @param terms the most independent squares that a value can be the sum of
      */
     void endPeriod(double normalQuantile, double leastMean, int terms, double decay) {
-        double own = sum / count;
-        double relativeVariance = own > LEAST * LEAST ? squares / (count * own * own) - 1 : 0;
-        double freedom = 1 + FREEDOM * independentValues();
-        // Student's quantile, to first order in 1/freedom.
-        double quantile = normalQuantile * (1 + (normalQuantile * normalQuantile + 1) / (4 * freedom));
+        double own = values.mean();
+        double relativeVariance = own > LEAST * LEAST ? values.variance() / (own * own) : 0;
+        double quantile = SerialStatistics.studentQuantile(normalQuantile, 1 + FREEDOM * independentValues());
         mean = Math.max(own, leastMean);
         limit = LEAST
                 + mean
                         * GammaDistribution.quantile(
                                 Math.min(Math.max(relativeVariance, 2.0 / terms), MOST_RELATIVE_VARIANCE), quantile);
         perExcess = 1 / (limit - mean);
-        settled[0] = decay * count;
-        settled[1] = decay * sum;
-        settled[2] = decay * squares;
-        settled[3] = decay * squaredChanges;
+        settled.set(values, decay);
         dropPeriod();
     }
 
     /** Forgets the values since the last period ended. */
     void dropPeriod() {
-        count = settled[0];
-        sum = settled[1];
-        squares = settled[2];
-        squaredChanges = settled[3];
+        values.set(settled, 1);
     }
 
     @Override
     public void write(StateWriter out) {
-        out.writeDoubles(new double[] {count, sum, squares, squaredChanges, value, mean, limit});
-        out.writeDoubles(settled);
+        values.write(out);
+        settled.write(out);
+        out.writeDoubles(new double[] {value, mean, limit});
         out.writeBoolean(excused);
     }
 
     @Override
     public void read(StateReader in, int version) {
-        count = in.readDouble();
-        sum = in.readDouble();
-        squares = in.readDouble();
-        squaredChanges = in.readDouble();
+        values.read(in);
+        settled.read(in);
         value = in.readDouble();
         mean = in.readDouble();
         limit = in.readDouble();
-        in.readDoubles(settled);
         excused = in.readBoolean();
         perExcess = 1 / (limit - mean);
     }

@@ -1,5 +1,6 @@
 package io.meridian.geometry.task.health;
 
+import io.meridian.geometry.linalg.SerialStatistics;
 import io.meridian.geometry.Numbers;
 import io.meridian.geometry.linalg.GammaDistribution;
 import io.meridian.geometry.linalg.Vectors;
@@ -11,7 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The limits of a mode's {@link Charts}, from the values that they took on healthy rows before those were learnt. So they
+ * The limits of a mode's {@link ModeCharts}, from the values that they took on healthy rows before those were learnt. So they
  * allow for memory, heavy tails and the error of the fit. Only the later half of the rows counts, as the fit was poor at first.
  *
  * <p>Each chart has two limits. Above the first a row is an alarm. The second holds {@code incident-rate}: an alarm with any
@@ -99,7 +100,7 @@ final class ControlLimits implements Part {
      *
      * @param training whether it is known to be healthy. Otherwise a slow fault could push its limit ahead of it
      */
-    void add(Charts charts, double rows, boolean training) {
+    void add(ModeCharts charts, double rows, boolean training) {
         double[] values = charts.values;
         if (newer.count >= rows * (1 - 1 / EPOCH_GROWTH) && newer.count >= fewest / 2) {
             Epoch next = new Epoch(values.length);
@@ -120,7 +121,7 @@ final class ControlLimits implements Part {
     }
 
     /** For this chance of a false incident at a row. */
-    void update(Charts charts, Whitening whitening, double rate) {
+    void update(ModeCharts charts, Whitening whitening, double rate) {
         double count = older.count + newer.count;
         if (count < fewest) {
             return;
@@ -131,20 +132,16 @@ final class ControlLimits implements Part {
             mean[i] = (older.sum[i] + newer.sum[i]) / count;
             double variance = Math.max(0, (older.squares[i] + newer.squares[i]) / count - mean[i] * mean[i]);
             double peak = Math.max(older.peak[i], newer.peak[i]);
-            // One over the number of independent values, from von Neumann's ratio.
-            double dependence =
-                    Math.min(1, 4 * variance / (older.squaredChanges[i] + newer.squaredChanges[i] + Double.MIN_NORMAL));
+            double independent = Math.max(1, SerialStatistics.independentValues(variance, older.squaredChanges[i] + newer.squaredChanges[i]));
             alarmLimit[i] = largest(
-                    gammaQuantile(mean[i], variance, ALARM_QUANTILE * (1 + 2 * dependence)),
+                    gammaQuantile(mean[i], variance, ALARM_QUANTILE * (1 + 2 / independent)),
                     ALARM_MARGIN * peak,
                     charts.leastLimit(i, mean[i], count));
-            // Student's quantile, to first order.
-            double student = quantile * (1 + quantile * quantile * dependence / 4);
             incidentLimit[i] = largest(
-                    gammaQuantile(mean[i], variance, student),
+                    gammaQuantile(mean[i], variance, SerialStatistics.studentQuantile(quantile, independent)),
                     mean[i] + INCIDENT_MARGIN * (peak - mean[i]),
                     alarmLimit[i] < Numbers.LIMIT ? 0 : Numbers.LIMIT,
-                    i == Charts.COVARIANCE
+                    i == ModeCharts.COVARIANCE
                             ? mean[i]
                                     + tailOfOneDirection(
                                             mean[i] - charts.independentMean(whitening), variance, quantile)

@@ -25,10 +25,10 @@ final class Mode implements Part {
 
     final Levels levels;
     /** Of the rows, and the recent means before them. Any wander gives its features' moments from these. */
-    final Moments joint;
+    final RunningCovariance joint;
 
     final Whitening whitening;
-    final Charts charts;
+    final ModeCharts charts;
     final ControlLimits limits;
     final RepeatLimits repeats;
 
@@ -51,9 +51,9 @@ final class Mode implements Part {
         this.task = task;
         this.sensors = sensors;
         levels = new Levels(task.d, sensors);
-        joint = new Moments(2 * task.d);
+        joint = new RunningCovariance(2 * task.d);
         whitening = new Whitening(task.d);
-        charts = new Charts(task.d);
+        charts = new ModeCharts(task.d);
         limits = new ControlLimits(charts.values.length);
         repeats = new RepeatLimits(task.d);
         batchMeans = new BatchMeans(task.d);

@@ -44,7 +44,7 @@ final class Whitening implements Part {
     }
 
     /** The covariance of two features, from the moments of the rows and their recent means. */
-    static double covariance(Moments joint, double[] wander, int i, int j) {
+    static double covariance(RunningCovariance joint, double[] wander, int i, int j) {
         int d = wander.length;
         return joint.covariance(i, j)
                 - wander[j] * joint.covariance(i, d + j)
@@ -52,7 +52,7 @@ final class Whitening implements Part {
                 + wander[i] * wander[j] * joint.covariance(d + i, d + j);
     }
 
-    void fit(Moments joint, Levels levels, Sensors sensors, Health task) {
+    void fit(RunningCovariance joint, Levels levels, Sensors sensors, Health task) {
         Vectors.copy(levels.wander, wander);
         for (int j = 0; j < d; j++) {
             mean[j] = (1 - wander[j]) * levels.mean[j] + wander[j] * (joint.mean[j] - joint.mean[d + j]);

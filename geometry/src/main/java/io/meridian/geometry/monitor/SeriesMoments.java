@@ -1,50 +1,64 @@
 package io.meridian.geometry.monitor;
 
+import io.meridian.geometry.linalg.SerialStatistics;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
 
-/** The mean, deviation and correlation time of a series, from its sums. */
-final class Moments {
+/** The mean, variance and correlation time of a series, from its sums. */
+public final class SeriesMoments {
     private double count;
     private double sum;
     private double squares;
     private double squaredChanges;
 
     /** The change is from the value before. */
-    void add(double value, double change) {
+    public void add(double value, double change) {
         count++;
         sum += value;
         squares += value * value;
         squaredChanges += change * change;
     }
 
-    double mean() {
+    public double count() {
+        return count;
+    }
+
+    public double mean() {
         return count == 0 ? 0 : sum / count;
     }
 
-    double variance() {
+    public double variance() {
         return count == 0 ? 0 : Math.max(0, squares / count - mean() * mean());
+    }
+
+    public double independentValues() {
+        return SerialStatistics.independentValues(variance(), squaredChanges);
     }
 
     /** The values that are worth one independent one: (1 + ρ)/(1 − ρ), with ρ from von Neumann's ratio. */
     double correlationTime() {
-        return squaredChanges > 0 ? 4 * variance() * count / squaredChanges - 1 : 1;
+        return squaredChanges > 0 ? count / independentValues() - 1 : 1;
+    }
+
+    /** Takes the other's sums, with each value weighted by the factor. */
+    public void set(SeriesMoments other, double factor) {
+        count = factor * other.count;
+        sum = factor * other.sum;
+        squares = factor * other.squares;
+        squaredChanges = factor * other.squaredChanges;
     }
 
     /** Moves the other's sums here. */
-    void takeOver(Moments other) {
-        count = other.count;
-        sum = other.sum;
-        squares = other.squares;
-        squaredChanges = other.squaredChanges;
+    void takeOver(SeriesMoments other) {
+        set(other, 1);
         other.count = other.sum = other.squares = other.squaredChanges = 0;
     }
 
-    void write(StateWriter out) {
+    public void write(StateWriter out) {
         out.writeDoubles(new double[] {count, sum, squares, squaredChanges});
     }
 
-    void read(StateReader in) {
+    public void read(StateReader in) {
         count = in.readDouble();
         sum = in.readDouble();
         squares = in.readDouble();

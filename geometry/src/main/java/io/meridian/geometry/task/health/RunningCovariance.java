@@ -7,7 +7,7 @@ import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
 
 /** The running mean and covariance of vectors: Robbins–Monro steps of 1/n, in Welford's form. */
-final class Moments implements Part {
+final class RunningCovariance implements Part {
     /** The rows that enter the scatter in one product. */
     private static final int PANEL = 16;
 
@@ -19,7 +19,7 @@ final class Moments implements Part {
     private final double[] panel;
     private int waiting;
 
-    Moments(int size) {
+    RunningCovariance(int size) {
         this.size = size;
         mean = new double[size];
         scatter = new double[size * size];
@@ -44,7 +44,7 @@ final class Moments implements Part {
         }
     }
 
-    void merge(Moments other) {
+    void merge(RunningCovariance other) {
         other.flush();
         double[] apart = new double[size];
         Vectors.combine(1, other.mean, -1, mean, apart);

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** All the charts of one model's blocks, and the periods in which their limits are renewed. */
-final class Charts implements Part {
+final class BlockCharts implements Part {
     /** A period adds this share to the blocks so far, within the bounds below. */
     private static final int GROWTH = 8;
 
@@ -47,7 +47,7 @@ final class Charts implements Part {
     private int periodBlocks;
     private boolean knowsEnough;
 
-    Charts(ChangeDetector.Settings settings, Block block) {
+    BlockCharts(ChangeDetector.Settings settings, Block block) {
         this.settings = settings;
         place = new PlaceCharts(settings.form());
         spread = new SpreadCharts(block.squares.length);

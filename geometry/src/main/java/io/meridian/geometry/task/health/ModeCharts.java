@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  *
  * <p>Rows are clipped first, so that one of them raises no lasting alarm, and an alarm ends soon after its fault.
  */
-final class Charts implements Part {
+final class ModeCharts implements Part {
     static final int T_SQUARED = 0;
     static final int COVARIANCE = 1;
 
@@ -69,7 +69,7 @@ final class Charts implements Part {
     private final double[] spread;
     private double recentSquare;
 
-    Charts(int d) {
+    ModeCharts(int d) {
         this.d = d;
         mostSquare = ControlLimits.gammaQuantile(d, 2.0 * d, 2.326);
         values = new double[2 + 3 * d];
