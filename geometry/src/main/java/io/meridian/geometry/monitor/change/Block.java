@@ -13,6 +13,9 @@ final class Block implements Part {
     /** A residual of over eight times the usual length is an outlier, and is cut to that. */
     private static final double GROSS = 8 * 8;
 
+    /** A block stops being learnt once it holds this multiple of the usual energy, and that of one outlier. */
+    private static final double EXCESSIVE = 4;
+
     final double[] sum;
     /** Of each number, or of all together if they have one unit. */
     final double[] squares;
@@ -20,6 +23,8 @@ final class Block implements Part {
     final Variances variances;
     int count;
     int outliers;
+    /** The standardised squares of the residuals that were no outliers. */
+    private double ordinary;
 
     Block(Residuals form) {
         sum = new double[form.size()];
@@ -37,6 +42,8 @@ final class Block implements Part {
             double square = Vectors.dot(residual, residual);
             if (square * precision[0] > most) {
                 share = Math.sqrt(most / precision[0] / square);
+            } else {
+                ordinary += square * precision[0];
             }
             squares[0] += share * share * square;
             Vectors.add(share, residual, sum);
@@ -47,6 +54,8 @@ final class Block implements Part {
             }
             if (square > most) {
                 share = Math.sqrt(most / square);
+            } else {
+                ordinary += square;
             }
             for (int j = 0; j < sum.length; j++) {
                 double cut = share * residual[j];
@@ -58,22 +67,36 @@ final class Block implements Part {
         return share < 1;
     }
 
-    /** Adds the sums of a run, unless an outlier may be among them. */
+    /** Whether the residuals so far, in a block of this length, are together too large to be learnt. */
+    boolean isExcessive(int length) {
+        return ordinary > GROSS * squares.length && ordinary > EXCESSIVE * length * squares.length;
+    }
+
+    /** Adds the sums of a run, unless an outlier may be among them, or they may make the block excessive. */
     boolean addRun(double[] runSum, double[] runSquares, double square, int samples) {
+        double total = ordinary + (squares.length == 1 ? square * variances.precision[0] : Vectors.dot(runSquares, variances.precision));
+        if (!(total <= GROSS * squares.length)) {
+            return false;
+        }
+        ordinary = total;
         if (squares.length == 1) {
-            if (!(square * variances.precision[0] <= GROSS)) {
-                return false;
-            }
             squares[0] += square;
         } else {
-            if (!(Vectors.dot(runSquares, variances.precision) <= GROSS * squares.length)) {
-                return false;
-            }
             Vectors.add(1, runSquares, squares);
         }
         Vectors.add(1, runSum, sum);
         count += samples;
         return true;
+    }
+
+    /** Makes the sums those of residuals that each had this multiple of an offset added. */
+    void shift(double factor, double[] offset) {
+        for (int j = 0; j < sum.length; j++) {
+            double by = factor * offset[j];
+            int at = squares.length == 1 ? 0 : j;
+            squares[at] = Math.max(0, squares[at] + by * (2 * sum[j] + count * by));
+            sum[j] += count * by;
+        }
     }
 
     /** The mean square of its residuals, which is about 1 on a healthy stream. */
@@ -86,6 +109,7 @@ final class Block implements Part {
         Arrays.fill(squares, 0);
         count = 0;
         outliers = 0;
+        ordinary = 0;
     }
 
     @Override
@@ -95,6 +119,7 @@ final class Block implements Part {
         out.writePart(variances);
         out.writeInt(count);
         out.writeInt(outliers);
+        out.writeDouble(ordinary);
     }
 
     @Override
@@ -104,5 +129,6 @@ final class Block implements Part {
         in.readPart(variances);
         count = in.readInt();
         outliers = in.readInt();
+        ordinary = in.readDouble();
     }
 }

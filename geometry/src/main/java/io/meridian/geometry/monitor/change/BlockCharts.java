@@ -41,6 +41,7 @@ final class BlockCharts implements Part {
     private final PlaceCharts place;
     private final SpreadCharts spread;
     private final ChartPair[] pairs;
+    private final Bias bias;
     /** Those of the periods that have ended. */
     private long blocks;
 
@@ -51,6 +52,7 @@ final class BlockCharts implements Part {
         this.settings = settings;
         place = new PlaceCharts(settings.form());
         spread = new SpreadCharts(block.squares.length);
+        bias = new Bias(block.sum.length);
         pairs = settings.form().signed()
                 ? new ChartPair[] {spread.limits, place.along, place.across}
                 : new ChartPair[] {spread.limits};
@@ -66,8 +68,22 @@ final class BlockCharts implements Part {
 
     /** Charts a block, which is cut to this multiple of the fast limits. Returns whether its place was beyond that. */
     boolean add(Block block, double multiple, boolean frozen) {
+        bias.correct(block, place.variances.precision, fastSeverity() > 1);
         spread.add(block, multiple, frozen || !settings.form().shrinks());
         return settings.form().signed() && place.add(block.sum, multiple);
+    }
+
+    /** Notes whether the model has learnt the latest block, and whether that has left an alarm. */
+    void followModel(Block block, boolean learnt, boolean alarm) {
+        if (settings.form().signed() && hasLimits()) {
+            double samples = Math.min((double) (blocks + periodBlocks) * block.count, settings.forgetting().memory());
+            if (learnt) {
+                bias.addLearnt(block, samples);
+            }
+            if (alarm) {
+                bias.noteAlarm(samples);
+            }
+        }
     }
 
     double fastSeverity() {
@@ -174,6 +190,7 @@ final class BlockCharts implements Part {
     public void write(StateWriter out) {
         out.writePart(place);
         out.writePart(spread);
+        out.writePart(bias);
         out.writeLong(blocks);
         out.writeInt(periodBlocks);
         out.writeBoolean(knowsEnough);
@@ -183,6 +200,7 @@ final class BlockCharts implements Part {
     public void read(StateReader in, int version) {
         in.readPart(place);
         in.readPart(spread);
+        in.readPart(bias);
         blocks = in.readLong();
         periodBlocks = in.readInt();
         knowsEnough = in.readBoolean();

@@ -120,7 +120,8 @@ public final class ChangeDetector implements Part, Residuals.Run {
     public Detector.Verdict add(double[] residual) {
         // Before there are limits, many outliers show that the scales are wrong.
         boolean outlier = block.add(residual) && (armed || block.outliers <= settings.overlap + 1);
-        return alarm ? Detector.Verdict.ALARM : outlier || suspect ? Detector.Verdict.OUTLIER : Detector.Verdict.NORMAL;
+        boolean doubtful = outlier || suspect || (armed && block.isExcessive(length));
+        return alarm ? Detector.Verdict.ALARM : doubtful ? Detector.Verdict.OUTLIER : Detector.Verdict.NORMAL;
     }
 
     /** Equal distances may be those of a dead sensor, which is for the caller to see. */
@@ -152,6 +153,7 @@ public final class ChangeDetector implements Part, Residuals.Run {
         armed |= frozen
                 ? charts.hasLimits()
                 : settings.freezeAfter == Long.MAX_VALUE && charts.knowsEnough(BLOCKS_TO_ARM);
+        boolean learnt = !(frozen || alarm || suspect || incidentIsOpen);
         suspect = charts.add(block, armed ? settings.cut() : Double.POSITIVE_INFINITY, frozen);
         double fast = charts.fastSeverity();
         boolean eased = (alarm || incidentIsOpen) && hasEased(fast);
@@ -159,6 +161,7 @@ public final class ChangeDetector implements Part, Residuals.Run {
         double severity = Math.max(fast, slow);
         boolean gross = grossBlocks > (settings.overlap > 1 ? 2 : 1);
         alarm = armed && (gross || (!eased && severity > (alarm ? BlockCharts.HIGH : incidentIsOpen ? RELAPSE : 1)));
+        charts.followModel(block, learnt, alarm);
         if (eased) {
             charts.clearSlow();
         } else if (!alarm && !incidentIsOpen) {
@@ -178,7 +181,7 @@ public final class ChangeDetector implements Part, Residuals.Run {
         block.clear();
     }
 
-    /** Whether a strong fault is over. The model has learnt its first samples, which the slow charts would show for ever. */
+    /** Whether a strong fault is over. The slow charts would show it for long, and for ever what it has done to the model's spread. */
     private boolean hasEased(double fast) {
         if (fast > STRONG * settings.cut()) {
             easedBlocks = 0;

@@ -19,7 +19,7 @@ final class PlaceCharts implements Part {
     final ChartPair along = new ChartPair();
     final ChartPair across = new ChartPair();
 
-    private final Variances variances;
+    final Variances variances;
     /** The roots of their precisions. */
     private final double[] scale;
 
