@@ -183,8 +183,8 @@ final class FitCommand implements Callable<Integer> {
                 err.println(whyUnarmed(ending.unarmed()));
             }
             // "No incidents" would be false comfort if no model could have opened one.
-            if (ending.armed() > 0 || !incidents.isEmpty()) {
-                showIncidents(incidents, out, err);
+            if (ending.armed().getCount() > 0 || !incidents.isEmpty()) {
+                showIncidents(incidents, ending, out, err);
             }
             List<String> stopped = fit.stopped();
             if (!stopped.isEmpty()) {
@@ -221,11 +221,11 @@ final class FitCommand implements Callable<Integer> {
     }
 
     /** A pipe holds only estimates. Incidents that no file took are shown in any case, or they would be lost. */
-    private void showIncidents(IncidentLog incidents, Output out, PrintWriter err) {
+    private void showIncidents(IncidentLog incidents, Fit.Ending ending, Output out, PrintWriter err) {
         if (Output.isTerminal()) {
-            out.print(incidents.table());
+            out.print(incidents.summary(ending.armed()));
         } else if (Output.isErrorTerminal() || (incidentsFile == null && !incidents.isEmpty())) {
-            err.print(incidents.table());
+            err.print(incidents.summary(ending.armed()));
             err.flush();
         }
     }

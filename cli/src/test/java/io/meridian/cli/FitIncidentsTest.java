@@ -55,8 +55,11 @@ class FitIncidentsTest {
     @Test
     void withoutAFileTheyAreShownAsText() throws IOException {
         Call call = Call.of(HEALTH, table("%s", "p\u001b[2J", 3000));
-        assertThat(call.err())
-                .matches("MODEL +START +END +KIND +SENSORS\n%s +sample \\d+ +sample 2\\d+ +change +p\\\\u001b\\[2J\n");
+        assertThat(call.err()).matches("""
+                        MODEL +START +END +KIND +SENSORS
+                        %s +sample \\d+ +sample 2\\d+ +change +p\\\\u001b\\[2J
+                        armed after 1000 samples, which were taken for healthy; .*
+                        """);
     }
 
     /** The faults are those that docs/files.md says the example has. */
@@ -65,10 +68,10 @@ class FitIncidentsTest {
         String line = "fit --task health --key device --time time ";
         String table = Call.of(line + "../examples/pumps.csv").err();
         assertThat(table)
-                .hasLineCount(3)
+                .hasLineCount(4)
                 .containsPattern("pump-1 +2027-01-02T(04:5|05:0).* 2027.* change +pressure\n")
                 .containsPattern("pump-2 +2027-01-02T(12:5|13:0).* open +change +vibration\n");
-        assertThat(Files.readString(Path.of("../README.md"))).contains(line + "examples/pumps.csv\nMODEL");
+        assertThat(Files.readString(Path.of("../README.md"))).contains(line + "examples/pumps.csv\n" + table);
     }
 
     @Test

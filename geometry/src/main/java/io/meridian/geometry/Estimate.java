@@ -41,6 +41,8 @@ public final class Estimate extends AbstractMap<String, @Nullable Object> {
     public static final Key<Long> QUERY_ID = Key.count("query_id");
     /** Whether a model that is watched for incidents knows enough to open one. */
     public static final Key<Boolean> ARMED = Key.flag("armed");
+    /** The count of samples when it armed. It took those for healthy. */
+    public static final Key<Long> ARMED_COUNT = Key.count("armed_n");
     /** The open incident, as {@link Incident#asMap} gives it. */
     public static final Key<Object> INCIDENT = new Key<>("incident", value -> value);
     /** Something to put right, with the remedy. */

@@ -35,12 +35,18 @@ public record Incident(long id, State state, long count, long time, Finding find
      *
      * @param sinceCount the number of the sample at which it is thought to have begun
      * @param since that sample's time, or {@link Sample#NO_TIME}
-     * @param channels positions from 1, the most to blame first. Empty if the samples have no channels
+     * @param channels positions from 1, the most to blame first, and then those that failed while it was open. Empty if the samples have no channels
      */
     public record Finding(Kind kind, long sinceCount, long since, List<Integer> channels) {
         public Finding {
             channels = List.copyOf(channels);
         }
+    }
+
+    /** The same, with other channels to blame. */
+    public Incident withChannels(List<Integer> channels) {
+        return new Incident(
+                id, state, count, time, new Finding(finding.kind, finding.sinceCount, finding.since, channels));
     }
 
     /** A new map of the fields that its JSON has, in their order, with null for what is not known. */

@@ -20,14 +20,18 @@ import io.meridian.job.engine.PartReport;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the job's engine on models in memory, and publishes by the count of samples rather than by the clock. */
 public final class Fit implements SampleSink {
-    /** Of the models that still run: how many have no point yet, how many could open an incident, and which could not yet. */
-    public record Ending(long warming, long armed, List<KeyedModel> unarmed) {}
+    /**
+     * Of the models that still run: how many have no point yet, the counts of samples at which those armed that could open an
+     * incident, and which could not yet.
+     */
+    public record Ending(long warming, LongSummaryStatistics armed, List<KeyedModel> unarmed) {}
 
     private static final int MOST_WARNINGS = 10;
 
@@ -140,7 +144,7 @@ public final class Fit implements SampleSink {
     /** In the order in which the models first appeared, and logs their warnings. */
     public Ending publishAll() {
         long warming = 0;
-        long armed = 0;
+        LongSummaryStatistics armed = new LongSummaryStatistics();
         List<KeyedModel> unarmed = new ArrayList<>();
         for (InMemoryStore.Entry model : store.models()) {
             model.setPartWarning(stoppedParts.get(model.name()));
@@ -154,7 +158,8 @@ public final class Fit implements SampleSink {
             if (isArmed.isEmpty()) {
                 warming += estimate.point() == null ? 1 : 0;
             } else if (isArmed.get()) {
-                armed++;
+                // A plug-in's detector need not say.
+                armed.accept(estimate.find(Estimate.ARMED_COUNT).orElse(0L));
             } else {
                 unarmed.add(model);
             }

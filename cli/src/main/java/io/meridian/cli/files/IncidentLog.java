@@ -6,6 +6,7 @@ import io.meridian.cli.client.IncidentTable;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.LongSummaryStatistics;
 import org.jspecify.annotations.Nullable;
 
 /** Writes incidents to a file if one is wanted, and sums them up in a table. */
@@ -30,10 +31,17 @@ public final class IncidentLog implements Closeable {
         return table.isEmpty();
     }
 
-    public String table() {
-        return isEmpty()
-                ? "no incidents since the models armed; they took the samples before that for healthy, and freeze-after sets how many\n"
-                : table.frame(whereAllAre);
+    /** The table, and what it cannot show, given the counts of samples at which the models armed. */
+    public String summary(LongSummaryStatistics armed) {
+        String found = table.frame(whereAllAre);
+        if (armed.getMax() <= 0) {
+            return found;
+        }
+        return found
+                + "armed after "
+                + (armed.getMin() < armed.getMax() ? armed.getMin() + " to " : "")
+                + armed.getMax()
+                + " samples, which were taken for healthy; freeze-after sets how many\n";
     }
 
     @Override

@@ -100,6 +100,11 @@ class SchemasTest {
             estimates.addAll(lines(call.out()));
             scores.addAll(lines(Files.readString(scored)));
         }
+        Call watched = Call.of(
+                "fit --columns a,b,c --task mean --manifold euclidean --freeze-after 50 --incidents",
+                folder.resolve("incidents.jsonl"),
+                table);
+        estimates.addAll(lines(watched.out()));
         // Only the job warns.
         assertDescribes("estimate", estimates, "warning");
         assertDescribes("score", scores);

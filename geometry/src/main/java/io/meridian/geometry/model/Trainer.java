@@ -230,7 +230,7 @@ final class Trainer {
         if (detector != null) {
             estimate.put(Estimate.ARMED, detector.isArmed());
         } else if (watch != null) {
-            estimate.put(Estimate.ARMED, watch.isArmed());
+            watch.describe(estimate);
         }
         estimator.describeAgeing(estimate);
         count.describe(estimator.dropped(), estimate);
@@ -240,6 +240,9 @@ final class Trainer {
         estimator.set(estimate);
         if (scoring != null) {
             scoring.monitor().set(estimate);
+        }
+        if (watch != null) {
+            watch.set(estimate);
         }
         screening.end();
         repeats.markLateStart();

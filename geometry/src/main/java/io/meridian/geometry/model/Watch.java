@@ -1,9 +1,12 @@
 package io.meridian.geometry.model;
 
+import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Incident;
+import io.meridian.geometry.Key;
 import io.meridian.geometry.Listener;
 import io.meridian.geometry.Numbers;
 import io.meridian.geometry.monitor.Repeats;
+import io.meridian.geometry.monitor.change.Calibration;
 import io.meridian.geometry.monitor.change.ChangeDetector;
 import io.meridian.geometry.monitor.change.StuckDetector;
 import io.meridian.geometry.state.Part;
@@ -16,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Watches a model whose task has no detector of its own, by its estimator's residuals, and reports its incidents. */
 final class Watch implements Part {
+    private static final Key<double[]> REPEATS = Key.vector("repeats");
+
     private final ChangeDetector.Settings settings;
     private final StreamModel model;
     private final Detector.Context context;
@@ -32,8 +37,33 @@ final class Watch implements Part {
         change = new ChangeDetector(settings);
     }
 
-    boolean isArmed() {
+    private boolean isArmed() {
         return change.isArmed();
+    }
+
+    void describe(Estimate.Builder estimate) {
+        estimate.put(Estimate.ARMED, isArmed());
+        if (isArmed()) {
+            estimate.put(Estimate.ARMED_COUNT, change.armedCount());
+        }
+        if (change.hasLimits()) {
+            Estimate.Builder fields = Calibration.builder();
+            change.describe(fields);
+            stuck.describe(fields);
+            Estimate calibration = fields.put(REPEATS, repeats.counts()).build();
+            if (Calibration.isInRange(calibration)) {
+                estimate.put(Calibration.FIELD, calibration);
+            }
+        }
+    }
+
+    /** Has a new one go on from an estimate. Without a calibration it starts unarmed. */
+    void set(Estimate estimate) {
+        estimate.find(Calibration.FIELD).ifPresent(calibration -> {
+            change.set(estimate, calibration);
+            stuck.set(calibration);
+            repeats.setCounts(Calibration.magnitudes(calibration, REPEATS, 2));
+        });
     }
 
     /** Judges a sample that has been read, and returns whether it may be learnt. */
@@ -85,6 +115,10 @@ final class Watch implements Part {
     private void report(Verdict verdict, Estimator<?> learner, Listener outputs) {
         if (model.incidents().count(verdict, context, outputs)) {
             model.incidents().open(finding(learner), context.count(), context.time(), outputs);
+        } else if (verdict == Verdict.ALARM
+                && !stuck.isStuck()
+                && model.incidents().isDueForReview()) {
+            model.incidents().review(change.suspects(shift -> byChannel(learner.contributions(shift))));
         }
     }
 

@@ -8,7 +8,10 @@ import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
 import io.meridian.geometry.task.Detector;
 import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a {@link Detector}'s verdicts on single samples into one model's incidents: one opening and one closing for each fault. */
@@ -37,6 +40,10 @@ public final class Incidents implements Part {
     /** A fault that comes so many samples or more after the last is another. */
     private static final int SOON = 300;
 
+    /** The alarms of an open incident from one look for further faults to the next. */
+    private static final int REVIEW_INTERVAL = 8;
+
+    private final Suspects suspects = new Suspects();
     private long lastId;
     private @Nullable Incident open;
 
@@ -57,7 +64,7 @@ public final class Incidents implements Part {
         return Math.round(millis);
     }
 
-    /** The incident that is open, as it was reported. */
+    /** The incident that is open, with the channels that have been blamed so far. */
     public @Nullable Incident open() {
         return open;
     }
@@ -69,7 +76,24 @@ public final class Incidents implements Part {
             open(detector.finding(), sample.count(), sample.time(), listener);
         } else if (wasOpen && open == null) {
             detector.endIncident();
+        } else if (verdict == Detector.Verdict.ALARM && open != null && isDueForReview()) {
+            review(detector.suspects(open.finding().channels()));
         }
+    }
+
+    /** Whether the alarm that was just counted calls for a {@link #review}. */
+    public boolean isDueForReview() {
+        return open != null && length % REVIEW_INTERVAL == 0;
+    }
+
+    /** Hears which channels show a fault now. Those that keep doing so join the open incident's. */
+    public void review(List<Integer> channels) {
+        Incident incident = Objects.requireNonNull(open);
+        List<Integer> blamed = incident.finding().channels();
+        List<Integer> further = suspects.add(
+                channels.stream().filter(channel -> !blamed.contains(channel)).toList());
+        open = incident.withChannels(
+                Stream.concat(blamed.stream(), further.stream()).toList());
     }
 
     /** Counts a verdict, which may close the open incident. Returns whether one is to be {@linkplain #open opened}. */
@@ -99,6 +123,7 @@ public final class Incidents implements Part {
         open = new Incident(++lastId, Incident.State.OPEN, count, time, finding);
         alarms = 0;
         length = normals = 0;
+        suspects.clear();
         // A fault that is soon back will pause for as long again.
         long pause = count - lastAlarm;
         longestPause = lastAlarm > 0 && pause > 0 && pause < SOON ? pause : 0;
@@ -124,6 +149,7 @@ public final class Incidents implements Part {
         out.writeLong(length);
         out.writeLong(longestPause);
         out.writeLong(lastAlarm);
+        out.writePart(suspects);
         out.writeBoolean(open != null);
         if (open != null) {
             out.writeLong(open.count());
@@ -144,6 +170,7 @@ public final class Incidents implements Part {
         length = in.readLong();
         longestPause = in.readLong();
         lastAlarm = in.readLong();
+        in.readPart(suspects);
         if (in.readBoolean()) {
             open = new Incident(lastId, Incident.State.OPEN, in.readLong(), in.readLong(), readFinding(in));
         }

@@ -84,6 +84,17 @@ public final class Repeats implements Part {
         return LOG_IMPROBABLE / Math.log((repeats + 1.0) / (repeats + runs + 3));
     }
 
+    /** The runs that have ended, and their repeats. */
+    public double[] counts() {
+        return new double[] {(double) runs, (double) repeats};
+    }
+
+    /** Goes on from the {@link #counts} of another stream. */
+    public void setCounts(double[] counts) {
+        runs = (long) Math.min(counts[0], 1e15);
+        repeats = (long) Math.min(counts[1], 1e15);
+    }
+
     /** The number of equal rows that the stream ends with. */
     public long run() {
         return run;

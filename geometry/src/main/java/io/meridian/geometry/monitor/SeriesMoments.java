@@ -6,6 +6,9 @@ import io.meridian.geometry.state.StateWriter;
 
 /** The mean, variance and correlation time of a series, from its sums. */
 public final class SeriesMoments {
+    /** The length of a {@link #summary}. */
+    public static final int SUMMARY = 4;
+
     private double count;
     private double sum;
     private double squares;
@@ -46,6 +49,28 @@ public final class SeriesMoments {
         sum = factor * other.sum;
         squares = factor * other.squares;
         squaredChanges = factor * other.squaredChanges;
+    }
+
+    /** The count, the mean, the deviation, and the root mean square of the changes. */
+    public double[] summary() {
+        return new double[] {count, mean(), Math.sqrt(variance()), Math.sqrt(squaredChanges / count)};
+    }
+
+    /** Takes a summary from this position on. */
+    public void setSummary(double[] values, int from) {
+        count = Math.max(1, values[from]);
+        double mean = values[from + 1];
+        sum = count * mean;
+        squares = count * (mean * mean + values[from + 2] * values[from + 2]);
+        squaredChanges = count * values[from + 3] * values[from + 3];
+    }
+
+    /** Becomes the moments of this series plus an independent one of the same length, plus a constant. */
+    public void addSeries(SeriesMoments other, double constant) {
+        double mean = mean() + other.mean() + constant;
+        squares = count * (variance() + other.variance() + mean * mean);
+        sum = count * mean;
+        squaredChanges += other.squaredChanges;
     }
 
     /** Moves the other's sums here. */

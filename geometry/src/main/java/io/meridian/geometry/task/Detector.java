@@ -2,6 +2,7 @@ package io.meridian.geometry.task;
 
 import io.meridian.geometry.Incident;
 import io.meridian.geometry.annotation.PublicApi;
+import java.util.List;
 
 /**
  * Watches one model's samples for a lasting change. Unlike an estimator, it goes on while the model is frozen.
@@ -37,6 +38,14 @@ public interface Detector<S> {
 
     /** What the latest alarms show. */
     Incident.Finding finding();
+
+    /**
+     * The positions, from 1, of the channels that the latest alarm shows a fault in, beside those that are blamed already. It
+     * may err now and then: only a channel that keeps being named joins the open incident.
+     */
+    default List<Integer> suspects(List<Integer> blamed) {
+        return List.of();
+    }
 
     /** Whether it knows enough to raise an alarm. */
     boolean isArmed();

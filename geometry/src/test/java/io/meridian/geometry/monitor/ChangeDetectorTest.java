@@ -1,7 +1,9 @@
 package io.meridian.geometry.monitor;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Catalog;
 import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Incident;
@@ -10,6 +12,7 @@ import io.meridian.geometry.Listener;
 import io.meridian.geometry.Model;
 import io.meridian.geometry.Numbers;
 import io.meridian.geometry.Sample;
+import io.meridian.geometry.monitor.change.Calibration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -17,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
+import org.assertj.core.api.InstanceOfAssertFactories;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -236,13 +241,132 @@ class ChangeDetectorTest {
         }
     }
 
-    @Test
-    void watchesAfterASet() {
-        Watched source = new Watched(MEAN + " freeze-after=1000").learn(noise(10, 1000, 3, 0));
-        Watched watched = new Watched(MEAN + " freeze-after=1000");
-        watched.model.set(source.model.estimate());
-        watched.learn(withFault(noise(11, ROWS, 3, 0), row -> row[1] += 2));
+    @ParameterizedTest
+    @CsvSource({
+        MEAN + ", 60, 10",
+        MEAN + ", 60, 40",
+        "task=median manifold=euclidean, 60, 20",
+        "task=pca rank=2, 30, 30"
+    })
+    void whatItLearntOfAFaultsStartOpensNoSecondIncident(String options, int width, double shift) {
+        for (int start = 1201; start < 1216; start += 4) {
+            double[][] rows = noise(start, 2500, width, 0);
+            Arrays.stream(rows).forEach(row -> Arrays.setAll(row, j -> (j == 1 || j == 2 ? 5 - j : 1) * row[j]));
+            Arrays.stream(rows, start, start + 200).forEach(row -> row[0] += shift);
+            assertThat(new Watched(options).learn(rows).incidents)
+                    .extracting(Incident::state)
+                    .containsExactly(Incident.State.OPEN, Incident.State.CLOSED);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({MEAN + ", 20, 3", MEAN + ", 3, 0", "task=pca rank=1, 3, 8"})
+    void namesAFurtherFaultAtItsClosing(String options, double first, double second) {
+        double[][] rows = withFault(noise(14, ROWS, 5, 0), row -> row[1] += first);
+        Arrays.stream(rows).forEach(row -> row[0] *= 5);
+        Arrays.stream(rows, START + 300, START + 600).forEach(row -> row[3] += second);
+        List<Integer> all = second > 0 ? List.of(2, 4) : List.of(2);
+        Watched watched = new Watched(options).learn(rows, 0, START + 600, sample -> {});
+        assertThat(watched.model.estimate().get("incident"))
+                .asInstanceOf(InstanceOfAssertFactories.MAP)
+                .containsEntry("channels", all);
+        watched.learn(rows, START + 600, ROWS, sample -> {});
         assertThat(watched.onlyFinding(60).channels()).containsExactly(2);
+        assertThat(watched.incidents.get(1).finding().channels()).isEqualTo(all);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                MEAN,
+                MEAN + " freeze-after=2000",
+                "task=pca rank=1",
+                "task=kmeans clusters=2 manifold=euclidean",
+                "task=mean manifold=spd dim=4 window=16 hop=8"
+            })
+    void findsAFaultFromTheFirstRowAfterASet(String options) {
+        Estimate healthy =
+                new Watched(options).learn(noise(10, 2000, 4, 0)).model.estimate();
+        Watched watched = new Watched(options);
+        watched.model.set(healthy);
+        assertThat(watched.model.estimate().find(Estimate.ARMED)).contains(true);
+        double[][] rows = noise(11, 200, 4, 0);
+        Arrays.stream(rows).forEach(row -> row[1] *= 5);
+        assertThat(watched.learn(rows).incidents).singleElement().satisfies(incident -> {
+            assertThat(incident.finding().channels()).first().isEqualTo(2);
+            assertThat(incident.finding().sinceCount()).isBetween(healthy.count(), healthy.count() + 16);
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {MEAN, "task=pca rank=1", "task=mean manifold=spd dim=4 window=16 hop=8"})
+    void keepsItsRateAfterASetUnderMemoryAndSharedNoise(String options) {
+        int records = 0;
+        for (int seed = 0; seed < 20; seed++) {
+            double[][] rows = noise(seed, 5000, 4, 0.7);
+            Arrays.stream(rows).forEach(row -> Arrays.setAll(row, j -> row[j] + 2 * row[3]));
+            Watched watched = new Watched(options);
+            watched.model.set(new Watched(options)
+                    .learn(rows, 0, 3000, sample -> {})
+                    .model
+                    .estimate());
+            assertThat(watched.model.estimate().find(Estimate.ARMED)).contains(true);
+            records += watched.learn(rows, 3000, 5000, sample -> {}).incidents.size();
+        }
+        // The rate allows 0.4 on average, and a Poisson count of that mean exceeds 2 with a chance of 1%.
+        assertThat(records).isLessThanOrEqualTo(2 * 2);
+    }
+
+    @Test
+    void aSetKnowsHowOftenTheStreamRepeatsItself() {
+        double[][] rows = noise(15, 40_000, 2, 0);
+        Random random = new Random(16);
+        for (int i = 1; i < rows.length; i++) {
+            rows[i] = random.nextInt(16) == 0 ? rows[i] : rows[i - 1];
+        }
+        Estimate healthy = new Watched(MEAN).learn(rows).model.estimate();
+        Watched watched = new Watched(MEAN);
+        watched.model.set(healthy);
+        // One run in twelve is as long as this.
+        Arrays.fill(rows, 0, 40, new double[2]);
+        assertThat(watched.learn(rows, 0, 41, sample -> {}).incidents).isEmpty();
+        assertThat(watched.model.estimate().find(Estimate.ARMED)).contains(true);
+    }
+
+    @Test
+    void refusesADamagedCalibrationAndDoesWithoutOne() {
+        Estimate healthy = new Watched(MEAN).learn(noise(10, 2000, 3, 0)).model.estimate();
+        Estimate calibration = healthy.find(Calibration.FIELD).orElseThrow();
+        Map<String, @Nullable Object> fields = new HashMap<>(healthy);
+        Model model = new Watched(MEAN + " dim=3").model;
+        for (String name : calibration.keySet()) {
+            for (Object wrong : List.of("text", -1, new double[] {1})) {
+                Map<String, @Nullable Object> damaged = new HashMap<>(calibration);
+                damaged.put(name, wrong);
+                fields.put("calibration", damaged);
+                assertThatThrownBy(() -> model.set(fields), name).isInstanceOf(BadSample.class);
+            }
+        }
+        fields.remove("calibration");
+        model.set(fields);
+        assertThat(model.estimate().find(Estimate.ARMED)).contains(false);
+    }
+
+    @Test
+    void saysWhenItArmed() {
+        double[][] rows = noise(9, 2000, 3, 0);
+        Watched watched = new Watched(MEAN);
+        int unarmed = 0;
+        while (!watched.learn(rows, unarmed, unarmed + 1, sample -> {})
+                .model
+                .estimate()
+                .find(Estimate.ARMED)
+                .orElseThrow()) {
+            assertThat(watched.model.estimate().find(Estimate.ARMED_COUNT)).isEmpty();
+            unarmed++;
+        }
+        watched.learn(rows, unarmed + 1, rows.length, sample -> {});
+        assertThat(watched.model.estimate().find(Estimate.ARMED_COUNT)).contains((long) unarmed);
     }
 
     @ParameterizedTest

@@ -22,10 +22,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** A centre that moves by two spreads and comes back opens one incident while it is away, on every manifold and in every layout. */
+/** A centre that moves by two spreads and comes back is exactly one incident, on every manifold and in every layout. */
 class IncidentsOnManifoldsTest {
-    private static final int FROM = 1200;
-    private static final int TO = 1400;
+    private static final int FROM = 1000;
+    private static final int TO = 1200;
 
     static Stream<Arguments> models() {
         return CATALOG.examples().stream()
@@ -57,15 +57,9 @@ class IncidentsOnManifoldsTest {
             sample.label("one class");
             model.learn(sample, listener);
         }
-        assertThat(incidents)
-                .filteredOn(incident -> incident.count() > FROM && incident.count() <= TO)
-                .singleElement()
-                .satisfies(incident -> {
-                    assertThat(incident.state()).isEqualTo(Incident.State.OPEN);
-                    assertThat(incident.count()).isLessThan(FROM + 80);
-                    assertThat(incidents)
-                            .anyMatch(later -> later.id() == incident.id() && later.state() == Incident.State.CLOSED);
-                });
+        assertThat(incidents).extracting(Incident::state).containsExactly(Incident.State.OPEN, Incident.State.CLOSED);
+        assertThat(incidents.get(0).count()).isBetween(FROM + 1L, FROM + 80L);
+        assertThat(incidents.get(1).count()).isGreaterThan(TO);
     }
 
     private static double[] at(Geodesic manifold, double[] x, double distance, Random random) {

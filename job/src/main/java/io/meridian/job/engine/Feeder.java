@@ -53,6 +53,7 @@ final class Feeder implements Listener {
         Throwable failure = null;
         try {
             call.accept(this);
+            reporter.followChannels(keyed, model.incident());
         } catch (Throwable e) {
             failure = e;
         }
@@ -89,6 +90,9 @@ final class Feeder implements Listener {
                 }
             }
             i += taken;
+        }
+        if (failure == null) {
+            reporter.followChannels(keyed, model.incident());
         }
         return failure;
     }

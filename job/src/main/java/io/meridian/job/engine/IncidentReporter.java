@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers each name's incidents, and sees that every one that opens also closes, whatever becomes of its model. */
 final class IncidentReporter {
@@ -50,6 +51,7 @@ final class IncidentReporter {
 
     /** Passes on what the model has reported, under the name's own id. */
     void report(KeyedModel keyed, Incident own, int width) {
+        followChannels(keyed, own);
         closeFault(keyed, new Position(own.count(), own.time()));
         if (own.state() == Incident.State.OPEN) {
             IncidentState before = keyed.incidents();
@@ -57,6 +59,23 @@ final class IncidentReporter {
             var fault =
                     new ReportedIncident(new Incident(id, own.state(), own.count(), own.time(), own.finding()), width);
             send(keyed, fault, new IncidentState(id, fault, before.silence()));
+        }
+    }
+
+    /** Has the open fault name the channels that the model has come to blame for it. That takes no record. */
+    void followChannels(KeyedModel keyed, @Nullable Incident own) {
+        IncidentState before = keyed.incidents();
+        ReportedIncident fault = before.fault();
+        if (own == null || fault == null) {
+            return;
+        }
+        Incident.Finding reported = fault.incident().finding();
+        List<Integer> channels = own.finding().channels();
+        // A model that went back to stored state may know less, or be in an earlier incident.
+        if (own.finding().sinceCount() == reported.sinceCount()
+                && channels.size() > reported.channels().size()) {
+            var revised = new ReportedIncident(fault.incident().withChannels(channels), fault.width());
+            keyed.setIncidents(new IncidentState(before.lastId(), revised, before.silence()));
         }
     }
 

@@ -75,6 +75,42 @@ class IncidentsTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aSecondFaultShowsInTheEstimateAndInTheClosingRecord(boolean byCommand) throws Exception {
+        try (Bench bench = pump(HEALTH).open(null)) {
+            breakDown(bench);
+            Random random = new Random(1);
+            for (int i = 0; i < 100; i++) {
+                bench.send("m", new double[] {5 + random.nextGaussian(), 20 + random.nextGaussian()});
+            }
+            // The clock has stood still, so no timer has published this.
+            assertThat(bench.estimates().get(bench.estimates().size() - 1).at("/incident/channels"))
+                    .hasToString("[2,1]");
+            if (byCommand) {
+                bench.tell("m", "{'command': 'reset'}");
+            } else {
+                rows(bench, 400, 0);
+            }
+            assertThat(bench.incidents())
+                    .extracting(record -> record.get("channels").toString())
+                    .containsExactly("[2]", "[2,1]");
+        }
+    }
+
+    @Test
+    void aWatchedMeanIsArmedByTheJsonOfItsEstimate() throws Exception {
+        try (Bench bench = pump(Map.of("task", "mean", "manifold", "euclidean", "dim", "2", "incidents", "true"))
+                .open(null)) {
+            rows(bench, 1500, 0);
+            bench.tell("m", "{'command': 'thaw'}");
+            String healthy = bench.last("m").toString();
+            bench.tell("m", "{'command': 'reset'}", "{'command': 'set', 'estimate': " + healthy + "}");
+            rows(bench, 50, 3);
+            assertThat(told(bench)).containsExactly("1 open change");
+        }
+    }
+
     @Test
     void expiryClosesAFaultAndASilence() throws Exception {
         try (Bench bench = pump(TIMED_HEALTH).expiringAfter(Duration.ofHours(1)).open(null)) {

@@ -1,10 +1,13 @@
 package io.meridian.geometry.monitor.change;
 
+import io.meridian.geometry.Estimate;
+import io.meridian.geometry.Key;
 import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.state.Part;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * The error that a model has from learning a fault's first samples, before any alarm. Once the fault has ended, healthy
@@ -16,6 +19,8 @@ final class Bias implements Part {
     private static final double MOST_GAIN = 3;
     /** A square in block variances that no chart can see. */
     private static final double NEGLIGIBLE = 1e-4;
+
+    private static final Key<double[]> MOVE = Key.vector("bias");
 
     /** A fading sum of the residuals that were learnt since the last alarm. */
     private final double[] learnt;
@@ -76,18 +81,21 @@ final class Bias implements Part {
         block.shift(gain, move);
     }
 
-    boolean isPresent() {
-        return present;
+    /** Its standardised square in the sum of a block of this length. */
+    double square(double[] precision, int length) {
+        return IntStream.range(0, move.length)
+                .mapToDouble(j -> Math.pow(gain * length * move[j], 2) * precision[j])
+                .sum();
     }
 
-    double[] move() {
-        return move.clone();
+    void describe(Estimate.Builder calibration) {
+        if (present) {
+            calibration.put(MOVE, move.clone());
+        }
     }
 
-    /** Takes the move of an estimate. */
-    void give(double[] given) {
-        Vectors.copy(given, move);
-        present = true;
+    void set(Estimate calibration) {
+        present = calibration.read(MOVE, move);
     }
 
     @Override

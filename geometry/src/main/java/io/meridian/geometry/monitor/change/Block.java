@@ -74,7 +74,10 @@ final class Block implements Part {
 
     /** Adds the sums of a run, unless an outlier may be among them, or they may make the block excessive. */
     boolean addRun(double[] runSum, double[] runSquares, double square, int samples) {
-        double total = ordinary + (squares.length == 1 ? square * variances.precision[0] : Vectors.dot(runSquares, variances.precision));
+        double total = ordinary
+                + (squares.length == 1
+                        ? square * variances.precision[0]
+                        : Vectors.dot(runSquares, variances.precision));
         if (!(total <= GROSS * squares.length)) {
             return false;
         }

@@ -1,5 +1,8 @@
 package io.meridian.geometry.monitor.change;
 
+import io.meridian.geometry.Estimate;
+import io.meridian.geometry.Key;
+import io.meridian.geometry.linalg.GammaDistribution;
 import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.state.Part;
 import io.meridian.geometry.state.StateReader;
@@ -36,6 +39,11 @@ final class BlockCharts implements Part {
     private static final int BLAMED = 3;
     /** A channel is named if it has this share of the largest contribution. */
     private static final double LEAST_BLAME = 0.3;
+
+    /** In normal deviations: what a channel's energy must reach to count as a further fault. */
+    private static final double SUSPECT_QUANTILE = 4;
+
+    private static final Key<Long> BLOCKS = Key.count("blocks");
 
     private final ChangeDetector.Settings settings;
     private final PlaceCharts place;
@@ -76,7 +84,9 @@ final class BlockCharts implements Part {
     /** Notes whether the model has learnt the latest block, and whether that has left an alarm. */
     void followModel(Block block, boolean learnt, boolean alarm) {
         if (settings.form().signed() && hasLimits()) {
-            double samples = Math.min((double) (blocks + periodBlocks) * block.count, settings.forgetting().memory());
+            double samples = Math.min(
+                    (double) (blocks + periodBlocks) * block.count,
+                    settings.forgetting().memory());
             if (learnt) {
                 bias.addLearnt(block, samples);
             }
@@ -125,14 +135,12 @@ final class BlockCharts implements Part {
         double decay = blocks == 0 ? 0 : DECAY;
         blocks += periodBlocks;
         int length = block.count;
-        double baseline = Math.min((double) blocks, 2 * settings.forgetting().memory() / length);
-        double quantile = settings.normalQuantile(length);
-        for (ChartPair pair : pairs) {
-            if (rough) {
+        if (rough) {
+            for (ChartPair pair : pairs) {
                 pair.dropPeriod();
-            } else {
-                pair.endPeriod(quantile, pair == place.across ? Math.max(1, block.sum.length - 1) : 1, baseline, decay);
             }
+        } else {
+            renewLimits(block.sum.length, length, decay);
         }
         double gain = block.variances.endPeriod((double) periodBlocks * length, floor, decay);
         spread.recentre(periodBlocks, rough ? 1 : gain, rough ? 0 : decay);
@@ -141,8 +149,14 @@ final class BlockCharts implements Part {
             place.forget();
         }
         periodBlocks = 0;
+    }
+
+    private void renewLimits(int size, int length, double decay) {
+        double baseline = Math.min((double) blocks, 2 * settings.forgetting().memory() / length);
+        double quantile = settings.normalQuantile(length);
         knowsEnough = hasLimits();
         for (ChartPair pair : pairs) {
+            pair.endPeriod(quantile, pair == place.across ? Math.max(1, size - 1) : 1, baseline, decay);
             knowsEnough &= pair.fast.independentValues() >= FEWEST_VALUES;
         }
     }
@@ -184,6 +198,50 @@ final class BlockCharts implements Part {
                 .limit(BLAMED)
                 .map(j -> j + 1)
                 .toList();
+    }
+
+    /** Whether each number of a residual is one channel's own, so that a fault in another cannot show in it. */
+    boolean separatesChannels() {
+        return settings.form().signed()
+                && settings.form().channels() == settings.form().size()
+                && !settings.form().hasOneUnit();
+    }
+
+    /** The positions of the channels whose recent energy is beyond what one healthy block would show, given their memory. */
+    List<Integer> channelsInExcess(Block block, int length) {
+        return IntStream.range(0, settings.form().channels())
+                .filter(j -> {
+                    double correlationTime = block.variances.precision[j] / place.variances.precision[j] / length;
+                    double relativeVariance = 2 * Math.max(1, Math.min(correlationTime, length)) / length;
+                    return spread.energy(block, length, j)
+                            > GammaDistribution.quantile(relativeVariance, SUSPECT_QUANTILE);
+                })
+                .mapToObj(j -> j + 1)
+                .toList();
+    }
+
+    /** A manifold's frame can depend on the path that the model took, so a direction is given only among channels. */
+    void describe(Block block, int length, Estimate.Builder calibration) {
+        Residuals form = settings.form();
+        calibration.put(BLOCKS, blocks);
+        spread.describe(block, calibration);
+        if (form.signed() && (form.channels() > 0 || form.size() == 1)) {
+            place.describe(calibration);
+            bias.describe(calibration);
+        } else if (form.signed()) {
+            place.describeWithoutDirection(calibration, bias.square(place.variances.precision, length));
+        }
+    }
+
+    /** The limits are worked out anew, so they hold this model's own rate. */
+    void set(Estimate calibration, Block block, int length) {
+        blocks = Math.max(FEWEST_BLOCKS, Calibration.require(calibration, BLOCKS));
+        double weight = spread.set(calibration, block, length);
+        if (settings.form().signed()) {
+            place.set(calibration, weight);
+            bias.set(calibration);
+        }
+        renewLimits(block.sum.length, length, 1);
     }
 
     @Override

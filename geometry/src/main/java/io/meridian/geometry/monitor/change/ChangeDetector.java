@@ -1,12 +1,17 @@
 package io.meridian.geometry.monitor.change;
 
+import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Incident;
+import io.meridian.geometry.Key;
+import io.meridian.geometry.Numbers;
+import io.meridian.geometry.Sample;
 import io.meridian.geometry.state.Part;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
 import io.meridian.geometry.task.Detector;
 import io.meridian.geometry.task.Forgetting;
 import io.meridian.geometry.task.Residuals;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -40,6 +45,9 @@ public final class ChangeDetector implements Part, Residuals.Run {
     private static final double EASED = 0.6;
 
     private static final int EASED_BLOCKS = 4;
+
+    private static final Key<Long> LENGTH = Key.count("block_length");
+    private static final Key<Double> RESOLUTION = Key.magnitude("resolution");
 
     /**
      * What the detectors of one definition share.
@@ -79,6 +87,9 @@ public final class ChangeDetector implements Part, Residuals.Run {
     private double resolution = Double.NaN;
 
     private boolean armed;
+    /** The count of samples when it armed. */
+    private long armedCount;
+
     private boolean alarm;
     /** Whether the last block was so far off that the next is better not learnt. */
     private boolean suspect;
@@ -96,6 +107,10 @@ public final class ChangeDetector implements Part, Residuals.Run {
 
     public boolean isArmed() {
         return armed;
+    }
+
+    public long armedCount() {
+        return armedCount;
     }
 
     public boolean lacksResolution() {
@@ -150,6 +165,7 @@ public final class ChangeDetector implements Part, Residuals.Run {
             grossBlocks = 0;
             return;
         }
+        armedCount = armed ? armedCount : count;
         armed |= frozen
                 ? charts.hasLimits()
                 : settings.freezeAfter == Long.MAX_VALUE && charts.knowsEnough(BLOCKS_TO_ARM);
@@ -197,12 +213,50 @@ public final class ChangeDetector implements Part, Residuals.Run {
         return start.finding(Incident.Kind.CHANGE, charts.blame(block, length, contributions));
     }
 
+    /** The channels that show a fault now. Where a fault spills into others, only the worst channel of a strong one is sure. */
+    public List<Integer> suspects(Function<double[], double @Nullable []> contributions) {
+        if (charts.separatesChannels()) {
+            return charts.channelsInExcess(block, length);
+        }
+        return charts.fastSeverity() > STRONG * settings.cut()
+                ? charts.blame(block, length, contributions).stream().limit(1).toList()
+                : List.of();
+    }
+
+    public boolean hasLimits() {
+        return charts.hasLimits() && !lacksResolution();
+    }
+
+    /** Once it {@linkplain #hasLimits has limits}. */
+    public void describe(Estimate.Builder calibration) {
+        calibration.put(LENGTH, (long) length).put(RESOLUTION, Math.min(resolution, Numbers.LIMIT));
+        charts.describe(block, length, calibration);
+    }
+
+    /** Has a new detector go on from an estimate and its calibration. A frozen model will learn no more, and so is armed. */
+    public void set(Estimate estimate, Estimate calibration) {
+        long given = Calibration.require(calibration, LENGTH);
+        if (given < SHORT_BLOCK || given > Math.max(BLOCK, length)) {
+            throw Calibration.damaged("has a block_length of " + given + ", which this model cannot have");
+        }
+        length = (int) given;
+        resolution = Calibration.require(calibration, RESOLUTION);
+        charts.set(calibration, block, length);
+        armed = estimate.find(Estimate.ARMED).orElse(false) || estimate.status() == Estimate.Status.FROZEN;
+        armedCount =
+                Math.min(estimate.count(), estimate.find(Estimate.ARMED_COUNT).orElse(estimate.count()));
+        // The estimate's time may be that of another device.
+        fastStart.set(estimate.count(), Sample.NO_TIME);
+        slowStart.set(estimate.count(), Sample.NO_TIME);
+    }
+
     @Override
     public void write(StateWriter out) {
         Stream.of(fastStart, slowStart, block, charts).forEach(out::writePart);
         IntStream.of(length, grossBlocks, easedBlocks).forEach(out::writeInt);
         Stream.of(armed, alarm, suspect).forEach(out::writeBoolean);
         out.writeDouble(resolution);
+        out.writeLong(armedCount);
     }
 
     /** The limits hold for blocks of the stored length, whatever the options now say. */
@@ -216,5 +270,6 @@ public final class ChangeDetector implements Part, Residuals.Run {
         alarm = in.readBoolean();
         suspect = in.readBoolean();
         resolution = in.readDouble();
+        armedCount = in.readLong();
     }
 }

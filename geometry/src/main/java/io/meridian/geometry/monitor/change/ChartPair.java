@@ -1,8 +1,11 @@
 package io.meridian.geometry.monitor.change;
 
+import io.meridian.geometry.monitor.SeriesMoments;
 import io.meridian.geometry.state.Part;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
+import java.util.Arrays;
+import java.util.stream.Stream;
 
 /** The limits of a fast and a slow fading mean of the same blocks. A chart is the squared length of such a mean. */
 final class ChartPair implements Part {
@@ -14,6 +17,9 @@ final class ChartPair implements Part {
     private static final double FAST_BLOCKS = 2 / FAST - 1;
 
     private static final double SLOW_BLOCKS = 2 / SLOW - 1;
+
+    /** The length of a {@link #summary}. */
+    static final int SUMMARY = 2 * SeriesMoments.SUMMARY;
 
     final Limit fast = new Limit();
     final Limit slow = new Limit();
@@ -36,6 +42,35 @@ final class ChartPair implements Part {
     void endPeriod(double normalQuantile, int terms, double baseline, double decay) {
         fast.endPeriod(normalQuantile, 0, terms, decay);
         slow.endPeriod(normalQuantile, fast.mean() * FAST_BLOCKS * (1 / SLOW_BLOCKS + 1 / baseline), terms, decay);
+    }
+
+    /** Of the fast chart's healthy values, and then the slow one's. */
+    double[] summary() {
+        return summary(fast.settled, slow.settled);
+    }
+
+    /** The same for the sums of two pairs' charts and a constant. */
+    double[] summaryWith(ChartPair other, double constant) {
+        return summary(sum(fast, other.fast, constant), sum(slow, other.slow, constant));
+    }
+
+    private static SeriesMoments sum(Limit a, Limit b, double constant) {
+        SeriesMoments sum = new SeriesMoments();
+        sum.set(a.settled, 1);
+        sum.addSeries(b.settled, constant);
+        return sum;
+    }
+
+    private static double[] summary(SeriesMoments fast, SeriesMoments slow) {
+        return Stream.of(fast, slow)
+                .map(SeriesMoments::summary)
+                .flatMapToDouble(Arrays::stream)
+                .toArray();
+    }
+
+    void give(double[] summary) {
+        fast.give(summary, 0);
+        slow.give(summary, SeriesMoments.SUMMARY);
     }
 
     void dropPeriod() {

@@ -1,8 +1,8 @@
 package io.meridian.geometry.monitor.change;
 
-import io.meridian.geometry.monitor.SeriesMoments;
-import io.meridian.geometry.linalg.SerialStatistics;
 import io.meridian.geometry.linalg.GammaDistribution;
+import io.meridian.geometry.linalg.SerialStatistics;
+import io.meridian.geometry.monitor.SeriesMoments;
 import io.meridian.geometry.state.Part;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
@@ -22,7 +22,7 @@ final class Limit implements Part {
 
     private final SeriesMoments values = new SeriesMoments();
     /** As the last period left them. */
-    private final SeriesMoments settled = new SeriesMoments();
+    final SeriesMoments settled = new SeriesMoments();
 
     private double value;
     private boolean excused;
@@ -57,7 +57,9 @@ final class Limit implements Part {
 
     /** How many independent values it rests on. */
     double independentValues() {
-        return values.variance() > LEAST * LEAST * LEAST ? Math.min(values.count(), values.independentValues()) : values.count();
+        return values.variance() > LEAST * LEAST * LEAST
+                ? Math.min(values.count(), values.independentValues())
+                : values.count();
     }
 
     /**
@@ -79,6 +81,11 @@ final class Limit implements Part {
         perExcess = 1 / (limit - mean);
         settled.set(values, decay);
         dropPeriod();
+    }
+
+    /** Takes the summary of an estimate as its values, from this position on. */
+    void give(double[] summaries, int from) {
+        values.setSummary(summaries, from);
     }
 
     /** Forgets the values since the last period ended. */

@@ -1,5 +1,7 @@
 package io.meridian.geometry.monitor.change;
 
+import io.meridian.geometry.Estimate;
+import io.meridian.geometry.Key;
 import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.state.Part;
 import io.meridian.geometry.state.StateReader;
@@ -16,6 +18,11 @@ final class PlaceCharts implements Part {
     /** A direction with this multiple of the others' mean variance is noise that the channels share. */
     private static final double DOMINANT = 4;
 
+    private static final Key<double[]> DEVIATIONS = Key.vector("block_deviations");
+    private static final Key<double[]> DIRECTION = Key.vector("direction");
+    private static final Key<double[]> ALONG = Key.vector("along_charts");
+    private static final Key<double[]> ACROSS = Key.vector("across_charts");
+
     final ChartPair along = new ChartPair();
     final ChartPair across = new ChartPair();
 
@@ -23,6 +30,7 @@ final class PlaceCharts implements Part {
     /** The roots of their precisions. */
     private final double[] scale;
 
+    /** Of length 1, or 0 for good if the limits came without it. All is then across. */
     private final double[] direction;
     /** Σ b·(b·direction) over the period's blocks b: one step of the power method. */
     private final double[] nextDirection;
@@ -141,6 +149,35 @@ final class PlaceCharts implements Part {
             shift[j] = outside > 0 ? Math.pow(shift[j] - a * direction[j], 2) / outside : 0;
         }
         return shift;
+    }
+
+    void describe(Estimate.Builder calibration) {
+        calibration
+                .put(DEVIATIONS, variances.deviations())
+                .put(DIRECTION, direction.clone())
+                .put(ALONG, along.summary())
+                .put(ACROSS, across.summary());
+    }
+
+    /** Describes the charts of the whole length, which hold in any frame, with room for a bias of this square. */
+    void describeWithoutDirection(Estimate.Builder calibration, double biasSquare) {
+        calibration.put(DEVIATIONS, variances.deviations()).put(ACROSS, across.summaryWith(along, biasSquare));
+    }
+
+    /** Takes a calibration that weighs as so many blocks. */
+    void set(Estimate calibration, double blocks) {
+        variances.give(calibration, DEVIATIONS, blocks);
+        Arrays.setAll(scale, j -> Math.sqrt(variances.precision[j]));
+        across.give(Calibration.magnitudes(calibration, ACROSS, ChartPair.SUMMARY));
+        if (calibration.read(DIRECTION, direction) && Vectors.norm(direction) > 0) {
+            Vectors.normalize(direction);
+            along.give(Calibration.magnitudes(calibration, ALONG, ChartPair.SUMMARY));
+        } else {
+            Arrays.fill(direction, 0);
+            along.give(new double[] {blocks, 0, 0, 0, blocks, 0, 0, 0});
+        }
+        // The sum that so many blocks would have left, had the direction been their strongest.
+        Vectors.scale(blocks, direction, nextDirection);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.meridian.geometry.monitor.change;
 
+import io.meridian.geometry.Estimate;
+import io.meridian.geometry.Key;
 import io.meridian.geometry.state.Part;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
@@ -9,6 +11,10 @@ import java.util.Arrays;
 final class SpreadCharts implements Part {
     /** A block's share in {@link #squares}. */
     private static final double RECENT = 0.25;
+
+    private static final Key<double[]> DEVIATIONS = Key.vector("deviations");
+    private static final Key<Double> CENTRE = Key.magnitude("spread_centre");
+    private static final Key<double[]> CHARTS = Key.vector("spread_charts");
 
     final ChartPair limits = new ChartPair();
 
@@ -76,9 +82,31 @@ final class SpreadCharts implements Part {
     double[] contributions(Block block, int length) {
         double[] excess = new double[squares.length];
         double sign = Math.signum(limits.fast.severity() > limits.slow.severity() ? fast : slow);
-        Arrays.setAll(
-                excess, j -> Math.pow(Math.max(0, sign * (squares[j] * block.variances.precision[j] / length - 1)), 2));
+        Arrays.setAll(excess, j -> Math.pow(Math.max(0, sign * (energy(block, length, j) - 1)), 2));
         return excess;
+    }
+
+    /** A number's recent mean square, in healthy variances. */
+    double energy(Block block, int length, int j) {
+        return squares[j] * block.variances.precision[j] / length;
+    }
+
+    void describe(Block block, Estimate.Builder calibration) {
+        calibration
+                .put(DEVIATIONS, block.variances.deviations())
+                .put(CENTRE, centre)
+                .put(CHARTS, limits.summary());
+    }
+
+    /** Returns the blocks that the calibration weighs as. */
+    double set(Estimate calibration, Block block, int length) {
+        double[] summary = Calibration.magnitudes(calibration, CHARTS, ChartPair.SUMMARY);
+        limits.give(summary);
+        weight = Math.max(1, summary[0]);
+        centre = Calibration.require(calibration, CENTRE);
+        block.variances.give(calibration, DEVIATIONS, weight * length);
+        Arrays.setAll(squares, j -> length / block.variances.precision[j]);
+        return weight;
     }
 
     @Override

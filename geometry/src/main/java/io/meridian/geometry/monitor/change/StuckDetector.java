@@ -1,6 +1,8 @@
 package io.meridian.geometry.monitor.change;
 
+import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Incident;
+import io.meridian.geometry.Key;
 import io.meridian.geometry.state.Part;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
@@ -10,6 +12,8 @@ import java.util.List;
 public final class StuckDetector implements Part {
     /** Over the longest stretch that came to nothing. */
     private static final double MARGIN = 3;
+
+    private static final Key<Long> LONGEST = Key.count("longest_dead_stretch");
 
     private final Mark start = new Mark();
     private long stretch;
@@ -47,6 +51,14 @@ public final class StuckDetector implements Part {
 
     public Incident.Finding finding() {
         return start.finding(Incident.Kind.STUCK, List.of());
+    }
+
+    public void describe(Estimate.Builder calibration) {
+        calibration.put(LONGEST, longest);
+    }
+
+    public void set(Estimate calibration) {
+        longest = Calibration.require(calibration, LONGEST);
     }
 
     @Override

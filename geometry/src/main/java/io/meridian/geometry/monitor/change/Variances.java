@@ -1,5 +1,7 @@
 package io.meridian.geometry.monitor.change;
 
+import io.meridian.geometry.Estimate;
+import io.meridian.geometry.Key;
 import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.state.Part;
 import io.meridian.geometry.state.StateReader;
@@ -50,6 +52,28 @@ final class Variances implements Part {
         double gain = before > 0 ? Vectors.dot(period, precision) / before : 1;
         dropPeriod();
         return gain;
+    }
+
+    /** One for each group. */
+    double[] deviations() {
+        double[] deviations = new double[groups.size()];
+        int from = 0;
+        for (int g = 0; g < deviations.length; g++) {
+            deviations[g] = 1 / Math.sqrt(precision[from]);
+            from += groups.get(g);
+        }
+        return deviations;
+    }
+
+    /** Takes the deviations in a field of a calibration, as if from so many vectors. */
+    void give(Estimate calibration, Key<double[]> key, double count) {
+        double[] deviations = Calibration.magnitudes(calibration, key, groups.size());
+        int from = 0;
+        for (int g = 0; g < deviations.length; g++) {
+            Arrays.fill(precision, from, from + groups.get(g), 1 / Math.max(TINY, deviations[g] * deviations[g]));
+            from += groups.get(g);
+        }
+        weight = count;
     }
 
     void dropPeriod() {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -18,6 +19,9 @@ final class Blame {
     private static final double LEAST_EXPLAINED = 0.7;
     /** And as a share of what the first explains. */
     private static final double LEAST_SHARE = 0.35;
+
+    /** The square of a direction that is only rounding. */
+    private static final double NOTHING_LEFT = 1e-9;
 
     private Blame() {}
 
@@ -56,11 +60,37 @@ final class Blame {
             }
             blamed.add(best);
             least = Math.max(least, LEAST_SHARE * explained[best]);
-            double[] taken = directions.get(best).clone();
+            projectOut(directions, best);
+        }
+        return blamed;
+    }
+
+    /**
+     * The channel whose error in one row is furthest beyond the limit of its spread, given all but the blamed channels, if
+     * any is. The charts cannot tell, as a large fault has them clip the whole row.
+     */
+    static Optional<Integer> further(Mode mode, Row row, List<Integer> blamed) {
+        int d = row.values.length;
+        List<double[]> directions =
+                IntStream.range(0, d).mapToObj(mode.whitening::direction).toList();
+        blamed.forEach(j -> projectOut(directions, j));
+        double[] excess = new double[d];
+        for (int j = 0; j < d; j++) {
+            double[] w = directions.get(j);
+            double square = Vectors.dot(w, w);
+            double limit = mode.limits.alarmLimit[mode.charts.spreadChartOf(j)];
+            excess[j] = square > NOTHING_LEFT ? Math.pow(Vectors.dot(w, row.whitened), 2) / square / limit : 0;
+        }
+        return IntStream.range(0, d).filter(j -> excess[j] > 1).boxed().max(Comparator.comparingDouble(j -> excess[j]));
+    }
+
+    /** Takes one channel's direction out of all. */
+    private static void projectOut(List<double[]> directions, int j) {
+        double[] taken = directions.get(j).clone();
+        if (Vectors.dot(taken, taken) > NOTHING_LEFT) {
             Vectors.normalize(taken);
             directions.forEach(w -> Vectors.add(-Vectors.dot(taken, w), taken, w));
         }
-        return blamed;
     }
 
     /** wᵀAw/wᵀw, or 0 where nothing is left of w. */
@@ -68,7 +98,7 @@ final class Blame {
         double[] product = new double[w.length];
         Matrices.mult(w, a, 1, w.length, w.length, product);
         double square = Vectors.dot(w, w);
-        return square > 1e-9 ? Vectors.dot(product, w) / square : 0;
+        return square > NOTHING_LEFT ? Vectors.dot(product, w) / square : 0;
     }
 
     /** For a change that is too small to stand out in the covariance. */

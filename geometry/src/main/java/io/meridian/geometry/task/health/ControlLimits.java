@@ -1,8 +1,8 @@
 package io.meridian.geometry.task.health;
 
-import io.meridian.geometry.linalg.SerialStatistics;
 import io.meridian.geometry.Numbers;
 import io.meridian.geometry.linalg.GammaDistribution;
+import io.meridian.geometry.linalg.SerialStatistics;
 import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.state.Part;
 import io.meridian.geometry.state.StateReader;
@@ -105,7 +105,7 @@ final class ControlLimits implements Part {
         if (newer.count >= rows * (1 - 1 / EPOCH_GROWTH) && newer.count >= fewest / 2) {
             Epoch next = new Epoch(values.length);
             for (int i = 0; !training && i < values.length; i++) {
-                next.peak[i] = Math.max(older.peak[i], newer.peak[i]);
+                next.peak[i] = peak(i);
             }
             older = newer;
             newer = next;
@@ -131,8 +131,9 @@ final class ControlLimits implements Part {
         for (int i = 0; i < mean.length; i++) {
             mean[i] = (older.sum[i] + newer.sum[i]) / count;
             double variance = Math.max(0, (older.squares[i] + newer.squares[i]) / count - mean[i] * mean[i]);
-            double peak = Math.max(older.peak[i], newer.peak[i]);
-            double independent = Math.max(1, SerialStatistics.independentValues(variance, older.squaredChanges[i] + newer.squaredChanges[i]));
+            double peak = peak(i);
+            double independent = Math.max(
+                    1, SerialStatistics.independentValues(variance, older.squaredChanges[i] + newer.squaredChanges[i]));
             alarmLimit[i] = largest(
                     gammaQuantile(mean[i], variance, ALARM_QUANTILE * (1 + 2 / independent)),
                     ALARM_MARGIN * peak,
@@ -149,6 +150,11 @@ final class ControlLimits implements Part {
         }
         known = true;
         updateScales();
+    }
+
+    /** A chart's highest value in the later half of training. */
+    double peak(int chart) {
+        return Math.max(older.peak[chart], newer.peak[chart]);
     }
 
     private void updateScales() {
@@ -169,9 +175,10 @@ final class ControlLimits implements Part {
         return Math.pow(gammaQuantile(1, ofV, quantile) - 1, 2);
     }
 
-    /** Takes the limits of an estimate. */
-    void give(double[] means, double[] alarmLimits, double[] incidentLimits) {
+    /** Takes the limits of an estimate. Its peaks go on to bound the later ones. */
+    void give(double[] means, double[] peaks, double[] alarmLimits, double[] incidentLimits) {
         Vectors.copy(means, mean);
+        Vectors.copy(peaks, newer.peak);
         Vectors.copy(alarmLimits, alarmLimit);
         Vectors.copy(incidentLimits, incidentLimit);
         fewest = GIVEN;

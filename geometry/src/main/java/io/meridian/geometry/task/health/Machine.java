@@ -11,6 +11,7 @@ import io.meridian.geometry.state.StateWriter;
 import io.meridian.geometry.task.Detector;
 import io.meridian.geometry.task.Estimator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -52,6 +53,8 @@ final class Machine implements Estimator<Row>, Detector<Row> {
     private final Excursion excursion;
 
     private boolean armed;
+    /** The number of the last row that came while it was unarmed. */
+    private long armedCount;
     /** The rows of training, and how many there were when it last found a mode. */
     private long trained;
 
@@ -86,6 +89,7 @@ final class Machine implements Estimator<Row>, Detector<Row> {
         if (context.isFrozen() && !armed) {
             flush();
         }
+        armedCount = armed ? armedCount : context.count();
         if (severity < CALM && !alarm) {
             onsetCount = context.count();
             onsetTime = context.time();
@@ -171,6 +175,20 @@ final class Machine implements Estimator<Row>, Detector<Row> {
                 onsetCount,
                 onsetTime,
                 positions(stuck.isEmpty() ? changed : stuck));
+    }
+
+    @Override
+    public List<Integer> suspects(List<Integer> blamed) {
+        Mode mode = modes.present();
+        if (!mode.limits.areKnown() || modes.stay < SETTLING) {
+            return List.of();
+        }
+        Stream<Integer> stuck = IntStream.range(0, task.d)
+                .filter(j -> mode.repeats.severity(j, sensors, modes.stay) >= 1)
+                .boxed();
+        Optional<Integer> changed = Blame.further(
+                mode, task.row, blamed.stream().map(position -> position - 1).toList());
+        return positions(Stream.concat(stuck, changed.stream()).distinct().toList());
     }
 
     private static List<Integer> positions(List<Integer> channels) {
@@ -285,6 +303,9 @@ final class Machine implements Estimator<Row>, Detector<Row> {
             ModeFields.describe(modes.all, estimate);
             estimate.put(RESOLUTIONS, sensors.resolution.clone()).put(LONGEST_TRANSITION, excursion.usual);
         }
+        if (armed) {
+            estimate.put(Estimate.ARMED_COUNT, armedCount);
+        }
     }
 
     @Override
@@ -295,12 +316,14 @@ final class Machine implements Estimator<Row>, Detector<Row> {
         excursion.usual = estimate.find(LONGEST_TRANSITION).orElse(0L);
         armed = estimate.find(Estimate.ARMED).orElse(false);
         trained = estimate.count();
+        armedCount = Math.min(trained, estimate.find(Estimate.ARMED_COUNT).orElse(trained));
     }
 
     @Override
     public void write(StateWriter out) {
         Stream.of(sensors, modes, excursion).forEach(out::writePart);
         out.writeBoolean(armed);
+        out.writeLong(armedCount);
         out.writeLong(trained);
         out.writeLong(trainedAtLastMode);
         out.writeBoolean(alarm);
@@ -314,6 +337,7 @@ final class Machine implements Estimator<Row>, Detector<Row> {
     public void read(StateReader in, int version) {
         Stream.of(sensors, modes, excursion).forEach(in::readPart);
         armed = in.readBoolean();
+        armedCount = in.readLong();
         trained = in.readLong();
         trainedAtLastMode = in.readLong();
         alarm = in.readBoolean();

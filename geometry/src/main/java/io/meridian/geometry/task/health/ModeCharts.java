@@ -84,6 +84,10 @@ final class ModeCharts implements Part {
         return 2 + kind * d + j;
     }
 
+    int spreadChartOf(int channel) {
+        return index(SPREAD, channel);
+    }
+
     /** The channel that a chart watches, or −1 for all. */
     int channelOf(int chart) {
         return chart < 2 ? -1 : (chart - 2) % d;

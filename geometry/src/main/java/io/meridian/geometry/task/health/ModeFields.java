@@ -23,6 +23,7 @@ final class ModeFields {
     private static final Key<Object> COVARIANCES = Key.point("covariances");
 
     private static final Key<Object> CHART_MEANS = Key.point("chart_means");
+    private static final Key<Object> CHART_PEAKS = Key.point("chart_peaks");
     private static final Key<Object> ALARM_LIMITS = Key.point("alarm_limits");
     private static final Key<Object> INCIDENT_LIMITS = Key.point("incident_limits");
     private static final Key<Object> REPEAT_LIMITS = Key.point("repeat_limits");
@@ -44,6 +45,13 @@ final class ModeFields {
                 .put(WANDER, rows(modes, mode -> mode.levels.wander.clone()))
                 .put(COVARIANCES, rows(modes, ModeFields::covariance))
                 .put(CHART_MEANS, rows(modes, mode -> mode.limits.mean.clone()))
+                .put(
+                        CHART_PEAKS,
+                        rows(
+                                modes,
+                                mode -> IntStream.range(0, mode.limits.mean.length)
+                                        .mapToDouble(mode.limits::peak)
+                                        .toArray()))
                 .put(ALARM_LIMITS, rows(modes, mode -> mode.limits.alarmLimit.clone()))
                 .put(INCIDENT_LIMITS, rows(modes, mode -> mode.limits.incidentLimit.clone()))
                 .put(REPEAT_LIMITS, rows(modes, mode -> mode.repeats.limit.clone()))
@@ -78,6 +86,7 @@ final class ModeFields {
         double[][] wander = matrix(estimate, WANDER, count, d);
         double[][] covariances = matrix(estimate, COVARIANCES, count, d * d);
         double[][] chartMeans = matrix(estimate, CHART_MEANS, count, charts);
+        double[][] chartPeaks = matrix(estimate, CHART_PEAKS, count, charts);
         double[][] alarmLimits = matrix(estimate, ALARM_LIMITS, count, charts);
         double[][] incidentLimits = matrix(estimate, INCIDENT_LIMITS, count, charts);
         double[][] repeatLimits = matrix(estimate, REPEAT_LIMITS, count, d);
@@ -92,7 +101,7 @@ final class ModeFields {
             setMoments(mode, covariances[i]);
             mode.longestStay = (long) Math.min(stays[i], 1e15);
             mode.repeats.give(repeatLimits[i], mode.joint.count);
-            mode.limits.give(chartMeans[i], alarmLimits[i], incidentLimits[i]);
+            mode.limits.give(chartMeans[i], chartPeaks[i], alarmLimits[i], incidentLimits[i]);
             mode.start(means[i]);
         }
         return modes;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Incident;
 import io.meridian.geometry.Score;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -217,6 +218,40 @@ class HealthTest {
         watched.model.set(healthy);
         watched.feed(with(Fault.SHIFT, 5).subList(2000, 3800));
         assertOneIncident(watched, 5, 50);
+    }
+
+    @Test
+    void theLimitsOfASetOutlastItsFirstRows() {
+        List<double[]> rows = rows(2000);
+        // A burst that is rare, but that training has seen.
+        rows.subList(1800, 1810).forEach(row -> row[1] += 1);
+        Estimate healthy = new Watched("freeze-after=2000").feed(rows).model.estimate();
+        Watched watched = new Watched("dim=6");
+        watched.model.set(healthy.toBuilder().status(Estimate.Status.LEARNING).build());
+        List<double[]> later = new ArrayList<>(rows(5000));
+        later.addAll(rows.subList(1700, 1900));
+        assertThat(watched.feed(later).incidents).isEmpty();
+        assertThat(watched.model.estimate().find(Estimate.ARMED_COUNT)).contains(2000L);
+    }
+
+    @Test
+    void saysWhenItArmed() {
+        Watched watched = new Watched("").feed(rows(999));
+        assertThat(watched.model.estimate().find(Estimate.ARMED_COUNT)).isEmpty();
+        assertThat(watched.feed(rows(500)).model.estimate().find(Estimate.ARMED_COUNT))
+                .contains(1000L);
+    }
+
+    @ParameterizedTest
+    @EnumSource(Fault.class)
+    void aFurtherFaultIsNamedAtTheClosingAndNoOtherChannel(Fault first) {
+        List<double[]> rows = with(first, 1);
+        assertThat(new Watched("").feed(rows).incidents.get(1).finding().channels())
+                .containsExactly(2);
+        rows.subList(FROM + 150, TO).forEach(row -> row[4] += 1.5);
+        Watched watched = new Watched("").feed(rows);
+        assertOneIncident(watched, 1, 150);
+        assertThat(watched.incidents.get(1).finding().channels()).containsExactly(2, 5);
     }
 
     @Test
