@@ -224,7 +224,11 @@ class MergeTest {
                             scales[random.nextInt(scales.length)]);
                     sample.weight(weights[random.nextInt(weights.length)]);
                     sample.label("class " + random.nextInt(2));
-                    catchThrowableOfType(BadSample.class, () -> part.learn(sample));
+                    try {
+                        part.learn(sample);
+                    } catch (BadSample e) {
+                        assertThat(part.rejected()).isPositive();
+                    }
                 }
                 byte[] before = merged.save();
                 if (catchThrowableOfType(BadSample.class, () -> merged.merge(part)) != null) {
