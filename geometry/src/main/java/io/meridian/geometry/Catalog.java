@@ -35,7 +35,7 @@ public final class Catalog {
     private static final List<Option<?>> ANY_TASK = Stream.concat(
                     Stream.of(
                             TASK,
-                            Definition.PARALLEL,
+                            Setup.PARALLEL,
                             Setup.FREEZE_AFTER,
                             Incidents.OPTION,
                             Setup.INCIDENT_RATE,

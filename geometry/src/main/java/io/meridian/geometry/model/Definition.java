@@ -39,10 +39,6 @@ import org.jspecify.annotations.Nullable;
 public final class Definition implements Learner {
     public static final Option<String> TASK = Option.text("task", "NAME", "What to learn, such as mean or pca.");
 
-    public static final Option<Boolean> PARALLEL = Option.flag(
-            "parallel",
-            "Learn the model in parts, side by side, and merge them: one for each partition in the job, or each file in fit (default false).");
-
     /** Parts set out from {@code init} with next to no weight, since each would otherwise count it. */
     private static final double INIT_WEIGHT_OF_PART = 1e-20;
 
@@ -79,13 +75,14 @@ public final class Definition implements Learner {
         lateness = (long) Math.ceil(options.get(ReorderBuffer.LATENESS).orElse(0.0));
         silentAfter = options.get(Incidents.SILENT_AFTER).orElse(Model.NEVER_SILENT);
         ticks = Ticks.of(options, entry.input());
-        parallel = options.get(PARALLEL).orElse(false);
+        parallel = options.get(Setup.PARALLEL).orElse(false);
         merging = new Merging(this, options);
         if (parallel) {
             merging.requireOptions();
         }
-        withStart =
-                parallel && options.has(Setup.INIT) ? new Definition(entry, options.without(PARALLEL), spaces) : null;
+        withStart = parallel && options.has(Setup.INIT)
+                ? new Definition(entry, options.without(Setup.PARALLEL), spaces)
+                : null;
         sized = sizedByOptions();
         if (parallel) {
             requireMergeable();
@@ -155,7 +152,7 @@ public final class Definition implements Learner {
             return sized.task();
         }
         int rank = options.get(Shape.RANK).orElse(2);
-        Options plain = options.without(PARALLEL).without(Setup.INIT).without(Setup.INIT_WEIGHT);
+        Options plain = options.without(Setup.PARALLEL).without(Setup.INIT).without(Setup.INIT_WEIGHT);
         try {
             Blueprint small =
                     new Definition(entry, plain.with(Shape.RANK, rank).with(Shape.DIM, rank + 2), spaces).sized;
@@ -257,7 +254,7 @@ public final class Definition implements Learner {
             Options plain = options.without(Setup.HALF_LIFE)
                     .without(Setup.INIT_WEIGHT)
                     .without(Schemes.METHOD)
-                    .without(PARALLEL);
+                    .without(Setup.PARALLEL);
             String step = Step.of(options).isEmpty() ? "constant:1" : "auto";
             try {
                 underOtherStepRule = new Definition(entry, plain.with(Step.OPTION, step), spaces);

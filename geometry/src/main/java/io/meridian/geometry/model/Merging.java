@@ -134,7 +134,7 @@ final class Merging {
 
     /** The sizes are compared later, as a first sample may have set them. */
     private static void requireSame(Options own, Options other) {
-        List<String> free = Stream.<Option<?>>of(Definition.PARALLEL, Shape.DIM)
+        List<String> free = Stream.<Option<?>>of(Setup.PARALLEL, Shape.DIM)
                 .map(Option::name)
                 .toList();
         Stream.concat(own.texts().keySet().stream(), other.texts().keySet().stream())

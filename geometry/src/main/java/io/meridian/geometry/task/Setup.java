@@ -40,6 +40,9 @@ public record Setup(Options options, Spaces spaces, Shape shape, Forgetting forg
             "a positive number",
             w -> w > 0 && w <= 1e50,
             "How many samples init counts as under step: auto (default 1).");
+    public static final Option<Boolean> PARALLEL = Option.flag(
+            "parallel",
+            "Learn the model in parts, side by side, and merge them: one for each partition in the job, or each file in fit (default false).");
     public static final Option<HalfLife> HALF_LIFE = new Option<>(
             "half-life",
             "AGE",

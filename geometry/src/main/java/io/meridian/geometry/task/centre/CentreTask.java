@@ -40,6 +40,9 @@ abstract class CentreTask implements Task {
     /** Whether the method is {@code gradient}, the only one whose steps can be added up. */
     final boolean batches;
 
+    /** Whether its models are parts, which are to be merged. */
+    final boolean parallel;
+
     final Forgetting forgetting;
     final double @Nullable [] init;
     final double initWeight;
@@ -50,6 +53,7 @@ abstract class CentreTask implements Task {
     CentreTask(Setup setup, String name, Function<Geodesic, PointSample> field) {
         step = setup.step();
         forgetting = setup.forgetting();
+        parallel = setup.options().get(Setup.PARALLEL).orElse(false);
         initWeight = setup.initWeight();
         space = setup.space();
         manifold = space.geodesic(name);

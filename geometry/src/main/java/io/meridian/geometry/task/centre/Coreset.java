@@ -110,6 +110,12 @@ final class Coreset implements Part {
         clusters.addAll(others);
     }
 
+    /** Takes clusters over in the place of its own. */
+    void replaceWith(List<Cluster> others) {
+        clusters.clear();
+        include(others);
+    }
+
     /** Brings it within its capacity, by adding its clusters anew as if they were samples. */
     void cutDown(double[] centre, double scale) {
         if (clusters.size() <= workspace.capacity) {

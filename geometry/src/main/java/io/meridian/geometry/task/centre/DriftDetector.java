@@ -128,7 +128,12 @@ final class DriftDetector implements Part {
         double wide = factor.isClosed()
                 ? Math.min(WIDE_SPREAD_IF_CLOSED * radius, factor.injectivityRadius / 4)
                 : WIDE_SPREAD * radius;
-        return variance > wide * wide || farWeight > MOST_FAR_SHARE * total;
+        return variance > wide * wide || hasManyFar(total);
+    }
+
+    /** Whether samples near the cut locus are a share of this weight that matters. */
+    boolean hasManyFar(double total) {
+        return farWeight > MOST_FAR_SHARE * total;
     }
 
     /** In many dimensions the curvature of the average direction counts, which may be far less than the largest. */

@@ -1,6 +1,7 @@
 package io.meridian.geometry.task.centre;
 
 import io.meridian.geometry.linalg.Vectors;
+import io.meridian.geometry.manifold.Euclidean;
 import io.meridian.geometry.manifold.Geodesic;
 import io.meridian.geometry.method.Method;
 import io.meridian.geometry.method.Rrm;
@@ -21,6 +22,8 @@ final class Factor {
     private static final int LARGEST_COVERABLE = 9;
 
     final Coreset.Workspace workspace;
+    /** For a {@link Sketch}. */
+    final Coreset.Workspace sketchWorkspace;
     /** Its place and length in the arrays of the whole manifold. */
     final int offset;
 
@@ -46,6 +49,11 @@ final class Factor {
         this.offset = offset;
         size = manifold.size();
         workspace = new Coreset.Workspace(manifold, loss, size <= LARGE_SIZE ? MOST_CLUSTERS : MOST_CLUSTERS_IF_LARGE);
+        // A median's coreset gives its clusters equal weights, which follows a shape best. A median needs more of them.
+        sketchWorkspace = new Coreset.Workspace(
+                manifold.hasExactLog() ? new Euclidean(size) : manifold,
+                Loss.ABSOLUTE,
+                loss == Loss.ABSOLUTE && size <= LARGE_SIZE ? 2 * MOST_CLUSTERS : MOST_CLUSTERS);
         injectivityRadius = manifold.injectivityRadius();
         // Nor can clusters cover a whole product, whose factors differ in their units.
         isCoverable = size <= LARGEST_COVERABLE && manifold.factors().size() == 1;

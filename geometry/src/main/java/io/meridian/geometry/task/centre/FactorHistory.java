@@ -43,6 +43,8 @@ final class FactorHistory implements Part {
     private final DriftDetector detector;
     private @Nullable Coreset coreset;
     private @Nullable PolyakAverage average;
+    /** Only in a part of a {@code parallel} model, in any state. */
+    private @Nullable Sketch sketch;
     /** The weight of the samples that the coreset has not been given while averaged. */
     private double skippedWeight;
     /** From the coreset's barycentre to the average, when that was last given up. It fades with those samples' share. */
@@ -63,6 +65,8 @@ final class FactorHistory implements Part {
         squares *= decay;
         skippedWeight *= decay;
         detector.forget(decay);
+        // What forgets is never merged.
+        sketch = null;
         if (coreset != null) {
             coreset.forget(decay);
         }
@@ -77,6 +81,27 @@ final class FactorHistory implements Part {
             detector.add(square, 1);
         }
         squares = sum;
+        if (sketch != null) {
+            sketch.skip(count);
+        }
+    }
+
+    /** How many more samples of weight 1 the sketch has no need to see. */
+    int samplesBeforeSketched(double past) {
+        return sketch == null ? Integer.MAX_VALUE : sketch.samplesToSkip(past);
+    }
+
+    /** Begins a sketch, of the samples before this one, unless their shape does not matter. */
+    void requireSketch(Arrival arrival) {
+        if (sketch == null && !isFlatMean(arrival.centre.x.point())) {
+            double[] centre = factor.ofPoint(arrival.centre.point()).clone();
+            sketch = new Sketch(factor, centre, clusters(centre, arrival.past));
+        }
+    }
+
+    /** Whether steps of 1/n are exact. */
+    private boolean isFlatMean(double[] x) {
+        return !factor.isMedian() && Double.isInfinite(factor.curvatureRadius(x));
     }
 
     /** Notes a sample at this squared distance, and looks for a change of state if it is one to inspect. */
@@ -84,6 +109,10 @@ final class FactorHistory implements Part {
         double pastSquares = squares;
         squares += Cluster.addedSquares(arrival.past, arrival.weight, square);
         detector.add(square, arrival.weight);
+        if (sketch != null) {
+            double typical = factor.isMedian() ? scale : Math.sqrt(squares / arrival.total());
+            sketch.add(arrival, factor.ofSample(arrival.sample.location), Math.sqrt(square) + typical);
+        }
         if (inspect) {
             inspect(arrival, square, pastSquares);
         }
@@ -211,24 +240,35 @@ final class FactorHistory implements Part {
     /** New clusters that pull as its samples do, also from afar. */
     private List<Cluster> summary(double[] centre, double weight) {
         Geodesic manifold = factor.workspace.manifold;
-        Cluster all = new Cluster(centre.clone(), weight, squares);
-        List<Cluster> clusters = coreset != null
-                ? coreset.copies()
-                : factor.isMedian() ? new Coreset(factor.workspace, all, scale).copies() : List.of(all);
-        Cluster.scaleTo(weight, clusters);
-        if (!factor.isMedian()) {
+        List<Cluster> clusters = clusters(centre, weight);
+        // A mean's pull flips at the cut locus, which a barycentre allows for by the clusters' own spread.
+        if (factor.isMedian() || !factor.isCoverable || !detector.hasManyFar(weight)) {
             clusters = SigmaPoints.ofEach(manifold, clusters);
         }
-        if (coreset != null && (average != null || correction != null)) {
+        if (sketch != null ? sketch.hasSkipped() : coreset != null && (average != null || correction != null)) {
             Calibration.fit(manifold, factor.isMedian(), clusters, centre);
         }
         return clusters;
     }
 
+    /** The best that it knows of its samples, which have this centre and weight, as new clusters. */
+    private List<Cluster> clusters(double[] centre, double weight) {
+        Cluster all = new Cluster(centre.clone(), weight, squares);
+        List<Cluster> clusters;
+        if (sketch != null) {
+            clusters = sketch.clusters();
+        } else if (coreset != null) {
+            clusters = coreset.copies();
+        } else {
+            clusters = factor.isMedian() ? new Coreset(factor.workspace, all, scale).copies() : List.of(all);
+        }
+        Cluster.scaleTo(weight, clusters);
+        return clusters;
+    }
+
     /** Makes a {@link Pool}'s history, whose answer is x, fit to go on. */
     void cutDown(double[] x) {
-        if (!factor.isMedian() && Double.isInfinite(factor.curvatureRadius(x))) {
-            // Steps of 1/n are exact in flat space.
+        if (isFlatMean(x)) {
             coreset = null;
         } else if (coreset != null) {
             Geodesic manifold = factor.workspace.manifold;
@@ -264,6 +304,7 @@ final class FactorHistory implements Part {
         out.writeNullablePart(average);
         out.writeDouble(skippedWeight);
         out.writeNullableDoubles(correction);
+        out.writeNullablePart(sketch);
     }
 
     @Override
@@ -275,6 +316,7 @@ final class FactorHistory implements Part {
         average = in.readNullablePart(() -> new PolyakAverage(factor, new double[factor.size], 0));
         skippedWeight = in.readDouble();
         correction = in.readNullableDoubles(factor.size);
+        sketch = in.readNullablePart(() -> new Sketch(factor));
     }
 
     private void readCoreset(StateReader in) {

@@ -1,6 +1,5 @@
 package io.meridian.geometry.task.centre;
 
-import io.meridian.geometry.manifold.Geodesic;
 import io.meridian.geometry.state.Part;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
@@ -19,17 +18,19 @@ final class History implements Part {
         private final Forgetting forgetting;
         private final boolean median;
         private final boolean withCoresets;
+        private final boolean withSketches;
         private final Factor[] factors;
         private final Arrival arrival = new Arrival();
         private final double solveShare;
         private final double searchShare;
 
         /** Without coresets, a history only measures the spread. */
-        Settings(Geodesic manifold, Loss loss, Forgetting forgetting, boolean withCoresets) {
-            this.forgetting = forgetting;
+        Settings(CentreTask task, Loss loss, boolean withCoresets) {
+            forgetting = task.forgetting;
+            withSketches = task.parallel && withCoresets;
             median = loss == Loss.ABSOLUTE;
             this.withCoresets = withCoresets;
-            factors = Factor.of(manifold, loss);
+            factors = Factor.of(task.manifold, loss);
             // A median's steps know its Hessian less well than a mean's do.
             solveShare = median ? SOLVE_SHARE / 2 : SOLVE_SHARE;
             // A circle has a local minimum between any two samples, and a search on it is cheap.
@@ -56,6 +57,8 @@ final class History implements Part {
     private static final double SEARCH_SHARE = 1.0 / 8;
     /** A solution is good to this share of the batch answer's own error. */
     private static final double ERROR_SHARE = 0.02;
+    /** A median's first samples may be outliers, and so no anchor for a {@link Sketch}. Its coreset keeps each of so many. */
+    private static final int SAMPLES_BEFORE_SKETCH = 12;
     /** Far below any batch error, so that the order of merging does not show. */
     private static final double POOLED_TOLERANCE = 1e-8;
     /** Under a half-life, a sample counts for no more towards those shares, or a short one would solve at every sample. */
@@ -106,6 +109,9 @@ final class History implements Part {
             if (arrival.forgets) {
                 history.forget(settings.forgetting.decay());
             }
+            if (settings.withSketches && (!settings.median || samples >= SAMPLES_BEFORE_SKETCH)) {
+                history.requireSketch(arrival);
+            }
             history.add(arrival, factors.length == 1 ? y.distance * y.distance : history.factor.square(y.log), inspect);
             plain &= history.isPlain();
         }
@@ -132,7 +138,7 @@ final class History implements Part {
             return 0;
         }
         int stride = stride(1, past);
-        int gap = stride - 1 - (int) (samples % stride);
+        int gap = Math.min(stride - 1 - (int) (samples % stride), factors[0].samplesBeforeSketched(past));
         return stride(1, past + gap) == stride ? gap : 0;
     }
 

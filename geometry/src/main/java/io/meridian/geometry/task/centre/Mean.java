@@ -19,7 +19,7 @@ public final class Mean extends CentreTask {
     /** Without coresets, its centres take plain steps whatever the order of the samples. */
     Mean(Setup setup, String name, boolean withCoresets) {
         super(setup, name, PointSample::new);
-        historySettings = new History.Settings(manifold, Loss.SQUARED, forgetting, withCoresets);
+        historySettings = new History.Settings(this, Loss.SQUARED, withCoresets);
 
         run = new SampleRun(space, manifold, batches && withCoresets ? MiniBatch.LONGEST : 0, residuals());
     }

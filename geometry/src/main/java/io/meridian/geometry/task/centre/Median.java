@@ -16,7 +16,7 @@ public final class Median extends CentreTask {
 
     private Median(Setup setup) {
         super(setup, "median", MedianSample::new);
-        historySettings = new History.Settings(manifold, Loss.ABSOLUTE, forgetting, true);
+        historySettings = new History.Settings(this, Loss.ABSOLUTE, true);
     }
 
     @Override

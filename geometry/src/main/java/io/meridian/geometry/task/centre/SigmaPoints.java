@@ -16,7 +16,7 @@ final class SigmaPoints {
     /** Below this spread, in radii of curvature, samples pull as their mean does to within 1%. */
     private static final double LEAST_CURVED_SPREAD = 0.15;
 
-    /** The pairs that several clusters share out by weight. Each gets at least one. */
+    /** The pairs that several clusters share out by weight. */
     private static final int PAIRS = 64;
 
     private SigmaPoints() {}
@@ -36,7 +36,7 @@ final class SigmaPoints {
         List<Cluster> points = new ArrayList<>();
         for (Cluster cluster : clusters) {
             boolean curved = cluster.squares > 0 && Double.isFinite(manifold.curvatureRadius(cluster.point));
-            int pairs = (int) Math.ceil(PAIRS * (cluster.weight / total));
+            int pairs = Math.max(1, (int) Math.round(PAIRS * (cluster.weight / total)));
             points.addAll(
                     curved && manifold.hasExactLog() ? split(manifold, cluster, pairs, random) : List.of(cluster));
         }
@@ -52,6 +52,7 @@ final class SigmaPoints {
         List<Cluster> points = new ArrayList<>();
         for (int i = 0; i < 2 * axes.size(); i++) {
             Cluster sigma = new Cluster(new double[all.point.length], all.weight / (2 * axes.size()), 0);
+            sigma.lengthScale = all.lengthScale;
             if (!Update.EXP.tryMove(manifold, all.point, axes.get(i / 2), i % 2 == 0 ? spread : -spread, sigma.point)) {
                 return List.of(all);
             }
