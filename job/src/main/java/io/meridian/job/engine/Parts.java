@@ -18,6 +18,12 @@ import org.jspecify.annotations.Nullable;
  * it is idle, or to make room. All that must last is the {@link Merger}'s. For one thread.
  */
 public final class Parts {
+    /**
+     * The merger keeps a whole model on its heap for each part that goes on after a snapshot, however small the part is.
+     * Beyond so many parts, each therefore ends with its snapshot.
+     */
+    private static final int MOST_LASTING = 64;
+
     private static final class Part extends KeyedModel {
         private StoredModel stored = StoredModel.NONE;
         private Origin origin = Origin.file("", 0);
@@ -95,7 +101,12 @@ public final class Parts {
     /** Sends a snapshot of the model's part, if that has changed since the last. */
     public void report(String model) {
         Part part = byRecency.get(model);
-        if (part != null && part.unreported) {
+        if (part == null || !part.unreported) {
+            return;
+        }
+        if (byRecency.size() > MOST_LASTING) {
+            end(part);
+        } else {
             report(part, false);
         }
     }

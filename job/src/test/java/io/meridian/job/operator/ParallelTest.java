@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.meridian.job.config.Glob;
 import io.meridian.job.config.ModelDefinition;
+import io.meridian.job.engine.Decoded;
+import io.meridian.job.engine.PartReport;
 import io.meridian.job.testing.WithFaultyPlugin;
 import java.time.Duration;
 import java.util.HashMap;
@@ -109,6 +111,30 @@ class ParallelTest {
                                         estimate.get("model").asText().equals("m0"))
                                 .map(estimate -> estimate.get("n").asLong()))
                         .isSorted();
+            }
+        }
+    }
+
+    @Test
+    void theMergerKeepsOnlyAFewOfManyModelsOpen() throws Exception {
+        try (ParallelBench job = new ParallelBench(Bench.of(SUM), 1, null)) {
+            Set<String> open = new HashSet<>();
+            for (int round = 1; round <= 2; round++) {
+                for (int model = 0; model < 200; model++) {
+                    job.send("m" + model, 0, x(model));
+                }
+                job.shards.get(0).prepareSnapshotPreBarrier(round);
+                for (Decoded sent : job.shards.get(0).extractOutputValues()) {
+                    if (((Decoded.Reported) sent).report() instanceof PartReport.Snapshot snapshot) {
+                        open.remove(snapshot.model());
+                        if (!snapshot.isFinal()) {
+                            open.add(snapshot.model());
+                        }
+                    }
+                    assertThat(open).hasSizeLessThanOrEqualTo(64);
+                }
+                assertSum(job.last("m7"), round, 7 * round);
+                assertSum(job.last("m199"), round, 199 * round);
             }
         }
     }
