@@ -116,6 +116,79 @@ final class Tiles {
         }
     }
 
+    /** Four rows of three vectors, which fill the 16 registers of AVX2. */
+    static void fourByThree(
+            double alpha,
+            double[] a,
+            int ai,
+            int rowStep,
+            int kStep,
+            double[] b,
+            int j,
+            int k,
+            int n,
+            boolean add,
+            double[] c,
+            int ci,
+            int rowsDone) {
+        DoubleVector zero = DoubleVector.zero(S);
+        DoubleVector c00 = zero, c01 = zero, c02 = zero;
+        DoubleVector c10 = zero, c11 = zero, c12 = zero;
+        DoubleVector c20 = zero, c21 = zero, c22 = zero;
+        DoubleVector c30 = zero, c31 = zero, c32 = zero;
+        for (int p = 0; p < k; p++, ai += kStep, j += n) {
+            DoubleVector b0 = fromArray(S, b, j), b1 = fromArray(S, b, j + LANES);
+            DoubleVector b2 = fromArray(S, b, j + 2 * LANES);
+            DoubleVector a0 = broadcast(S, a[ai]);
+            c00 = a0.fma(b0, c00);
+            c01 = a0.fma(b1, c01);
+            c02 = a0.fma(b2, c02);
+            DoubleVector a1 = broadcast(S, a[ai + rowStep]);
+            c10 = a1.fma(b0, c10);
+            c11 = a1.fma(b1, c11);
+            c12 = a1.fma(b2, c12);
+            DoubleVector a2 = broadcast(S, a[ai + 2 * rowStep]);
+            c20 = a2.fma(b0, c20);
+            c21 = a2.fma(b1, c21);
+            c22 = a2.fma(b2, c22);
+            DoubleVector a3 = broadcast(S, a[ai + 3 * rowStep]);
+            c30 = a3.fma(b0, c30);
+            c31 = a3.fma(b1, c31);
+            c32 = a3.fma(b2, c32);
+        }
+        DoubleVector scale = broadcast(S, alpha);
+        if (add) {
+            DoubleVector scale0 = scale.mul(rowsDone > 0 ? 0 : 1);
+            scale0.fma(c00, fromArray(S, c, ci)).intoArray(c, ci);
+            scale0.fma(c01, fromArray(S, c, ci + LANES)).intoArray(c, ci + LANES);
+            scale0.fma(c02, fromArray(S, c, ci + 2 * LANES)).intoArray(c, ci + 2 * LANES);
+            DoubleVector scale1 = scale.mul(rowsDone > 1 ? 0 : 1);
+            scale1.fma(c10, fromArray(S, c, ci + n)).intoArray(c, ci + n);
+            scale1.fma(c11, fromArray(S, c, ci + n + LANES)).intoArray(c, ci + n + LANES);
+            scale1.fma(c12, fromArray(S, c, ci + n + 2 * LANES)).intoArray(c, ci + n + 2 * LANES);
+            DoubleVector scale2 = scale.mul(rowsDone > 2 ? 0 : 1);
+            scale2.fma(c20, fromArray(S, c, ci + 2 * n)).intoArray(c, ci + 2 * n);
+            scale2.fma(c21, fromArray(S, c, ci + 2 * n + LANES)).intoArray(c, ci + 2 * n + LANES);
+            scale2.fma(c22, fromArray(S, c, ci + 2 * n + 2 * LANES)).intoArray(c, ci + 2 * n + 2 * LANES);
+            scale.fma(c30, fromArray(S, c, ci + 3 * n)).intoArray(c, ci + 3 * n);
+            scale.fma(c31, fromArray(S, c, ci + 3 * n + LANES)).intoArray(c, ci + 3 * n + LANES);
+            scale.fma(c32, fromArray(S, c, ci + 3 * n + 2 * LANES)).intoArray(c, ci + 3 * n + 2 * LANES);
+        } else {
+            scale.mul(c00).intoArray(c, ci);
+            scale.mul(c01).intoArray(c, ci + LANES);
+            scale.mul(c02).intoArray(c, ci + 2 * LANES);
+            scale.mul(c10).intoArray(c, ci + n);
+            scale.mul(c11).intoArray(c, ci + n + LANES);
+            scale.mul(c12).intoArray(c, ci + n + 2 * LANES);
+            scale.mul(c20).intoArray(c, ci + 2 * n);
+            scale.mul(c21).intoArray(c, ci + 2 * n + LANES);
+            scale.mul(c22).intoArray(c, ci + 2 * n + 2 * LANES);
+            scale.mul(c30).intoArray(c, ci + 3 * n);
+            scale.mul(c31).intoArray(c, ci + 3 * n + LANES);
+            scale.mul(c32).intoArray(c, ci + 3 * n + 2 * LANES);
+        }
+    }
+
     /** Four rows of two vectors, which start {@code gap} apart. */
     static void fourByTwo(
             double alpha,

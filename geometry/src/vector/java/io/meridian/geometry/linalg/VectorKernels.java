@@ -259,6 +259,9 @@ final class VectorKernels implements Kernels {
         for (; LANES == 8 && (n - j == 4 * LANES || n - j > 5 * LANES); j += 4 * LANES) {
             Tiles.fourByFour(alpha, a, top * rowStep, rowStep, kStep, b, j, k, n, add, c, top * n + j, i - top);
         }
+        for (; LANES < 8 && (n - j == 3 * LANES || n - j > 4 * LANES); j += 3 * LANES) {
+            Tiles.fourByThree(alpha, a, top * rowStep, rowStep, kStep, b, j, k, n, add, c, top * n + j, i - top);
+        }
         for (; j + LANES < n; j += 2 * LANES) {
             int gap = Math.min(LANES, n - LANES - j);
             Tiles.fourByTwo(alpha, a, top * rowStep, rowStep, kStep, b, j, gap, k, n, add, c, top * n + j, i - top);
