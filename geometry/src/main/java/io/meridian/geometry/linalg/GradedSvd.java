@@ -37,10 +37,17 @@ public final class GradedSvd {
      */
     public static double[] orthogonalizeRows(double[] a, int rows, int columns) {
         GradedSvd svd = new GradedSvd(a, columns);
-        return svd.orthogonalize(svd.rotateByGram(rows) ? rows : svd.triangularize(rows));
+        if (svd.rotateByGram(rows)) {
+            return svd.orthogonalize(rows);
+        }
+        int rank = svd.triangularize(rows);
+        if (rank < rows) {
+            svd.rotateByGram(rank);
+        }
+        return svd.orthogonalize(rank);
     }
 
-    /** A faster start than QR, for well-conditioned rows: the eigenvectors of AAᵀ leave Jacobi only the last digits to do. */
+    /** A fast start, for well-conditioned rows: the eigenvectors of AAᵀ leave Jacobi only the last digits to do. */
     private boolean rotateByGram(int rows) {
         if (rows < 2 || rows > columns) {
             return false;

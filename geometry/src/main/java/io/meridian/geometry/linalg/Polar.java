@@ -5,10 +5,10 @@ public final class Polar {
     /** A few units in the last place of 1. */
     private static final double ROUNDING = 1e-15;
 
-    /** From a defect below this, three Newton–Schulz passes reach rounding, for less than an eigendecomposition. */
-    private static final double NEWTON_RANGE = 0.01;
+    /** Up to this norm of AAᵀ − I, six Newton–Schulz passes reach rounding, for less than an eigendecomposition. */
+    private static final double NEWTON_RANGE = 0.6;
 
-    /** The square of a defect below this is under rounding, so the pass needs no check. */
+    /** The square of a defect below this is under rounding, so its pass is the last. */
     private static final double LAST_PASS = 3e-9;
 
     /** Independent rows need about half as many; dependent ones never converge. */
@@ -18,6 +18,9 @@ public final class Polar {
     private final int d;
     private final SymmetricEigen eigen;
     private final double[] gram;
+    private final double[] root;
+    private final double[] factor;
+    private final double[] product;
     private final double[] rows;
 
     public Polar(int k, int d) {
@@ -25,6 +28,9 @@ public final class Polar {
         this.d = d;
         eigen = new SymmetricEigen(k);
         gram = new double[k * k];
+        root = new double[k * k];
+        factor = new double[k * k];
+        product = new double[k * k];
         rows = new double[k * d];
     }
 
@@ -41,18 +47,38 @@ public final class Polar {
             if (defect < ROUNDING) {
                 return;
             }
-            if (k * defect < NEWTON_RANGE) {
-                // Newton–Schulz: each pass squares the defect.
-                Vectors.scale(-0.5, gram);
-                Matrices.addDiagonal(1, k, gram);
+            boolean near = Vectors.norm(gram) < NEWTON_RANGE;
+            if (near) {
+                findInverseRoot();
             } else {
-                eigen.of(gram).apply(excess -> 1 / Math.sqrt(1 + excess), gram);
+                eigen.of(gram).apply(excess -> 1 / Math.sqrt(1 + excess), root);
             }
             Vectors.copy(a, rows);
-            Matrices.mult(gram, rows, k, k, d, a);
-            if (k * defect < LAST_PASS) {
+            Matrices.mult(root, rows, k, k, d, a);
+            if (near) {
                 return;
             }
         }
+    }
+
+    /** (I + E)^(−½) for E in {@link #gram}, by Newton–Schulz on k×k matrices alone. Each pass squares E. */
+    private void findInverseRoot() {
+        factorFor(root);
+        for (int pass = 0; pass < MAX_PASSES && Vectors.norm(gram) > LAST_PASS; pass++) {
+            // (I − E/2)²(I + E) − I = E²(E − 3I)/4
+            Matrices.mult(gram, gram, k, product);
+            Vectors.scale(0.25, gram, factor);
+            Matrices.addDiagonal(-0.75, k, factor);
+            Matrices.mult(product, factor, k, gram);
+            factorFor(factor);
+            Matrices.mult(factor, root, k, product);
+            Vectors.copy(product, root);
+        }
+    }
+
+    /** I − E/2. */
+    private void factorFor(double[] out) {
+        Vectors.scale(-0.5, gram, out);
+        Matrices.addDiagonal(1, k, out);
     }
 }

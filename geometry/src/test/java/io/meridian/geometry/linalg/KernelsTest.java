@@ -87,6 +87,10 @@ class KernelsTest {
 
             kernels.rowProducts(data(a), data(b.transpose()), m, k, n, c);
             assertThat(c).containsExactly(data(a.mult(b)), within(1e-12));
+
+            double[] gram = new double[m * m];
+            kernels.rowProducts(data(a), data(a), m, k, m, gram);
+            assertThat(gram).containsExactly(data(a.mult(a.transpose())), within(1e-12));
         }
     }
 

@@ -369,10 +369,14 @@ final class VectorKernels implements Kernels {
             }
             return;
         }
+        boolean symmetric = a == b && m == n;
         for (int i = 0; i < m; i += 2) {
-            for (int j = 0; j < n; j += 4) {
+            for (int j = symmetric ? i : 0; j < n; j += 4) {
                 Tiles.dots(a, b, Math.min(i, m - 2), Math.min(j, n - 4), k, n, c);
             }
+        }
+        if (symmetric) {
+            Matrices.mirrorUpper(n, c);
         }
     }
 }

@@ -25,6 +25,9 @@ final class BlockStep {
     /** The squared tangent of a turn beyond which it is no longer put down to noise. */
     private static final double SHARP_TURN = 0.1;
 
+    /** An eigenvalue with less of the energy magnifies the rounding that the moment has within the basis. */
+    private static final double MAGNIFYING = 1e-5;
+
     private final int d;
     private final int p;
     private final SymmetricEigen eigen;
@@ -106,7 +109,9 @@ final class BlockStep {
             Vectors.scale(1 / unit, rowMoment);
             eigen.apply(overGap, small);
             Matrices.mult(small, rowMoment, p, p, d, tangent);
-            grassmann.project(basis.point(), tangent);
+            if (scatter.values[p - 1] < MAGNIFYING * unit) {
+                grassmann.project(basis.point(), tangent);
+            }
             rrm.advance(basis, tangent, 1);
             rescaleForTurnsBeyond(lossless ? 0 : SHARP_TURN, scatter);
         }
@@ -122,8 +127,7 @@ final class BlockStep {
      * multiplies the scatter by 1 + tan²θ, for turns whose tan²θ is beyond chance.
      */
     private void rescaleForTurnsBeyond(double chance, Scatter scatter) {
-        if (Vectors.dot(tangent, tangent) > chance + 1e-16) {
-            Matrices.multTransB(tangent, tangent, p, d, p, small);
+        if (mayTurnBeyond(chance + 1e-16)) {
             eigen.of(small).apply(turn -> Math.sqrt(Math.max(1, (1 + turn) / (1 + chance))), small);
             double before = Matrices.trace(inside, p);
             Matrices.mult(small, inside, p, other);
@@ -131,5 +135,15 @@ final class BlockStep {
             scatter.outside = Math.max(0, scatter.outside + before - Matrices.trace(inside, p));
             scatter.set(eigen.of(inside));
         }
+    }
+
+    /** By the trace of VVᵀ and then the norm of its square, which bound its eigenvalues. If so, VVᵀ is in {@link #small}. */
+    private boolean mayTurnBeyond(double squaredTangent) {
+        if (Vectors.dot(tangent, tangent) <= squaredTangent) {
+            return false;
+        }
+        Matrices.multTransB(tangent, tangent, p, d, p, small);
+        Matrices.mult(small, small, p, other);
+        return Math.sqrt(Vectors.norm(other)) > squaredTangent;
     }
 }

@@ -19,16 +19,20 @@ abstract class Blocks extends Subspace {
     /** Rows with so many times the usual residual outside the basis hold something new, which a first-order step would miss. */
     static final double NOVELTY = 3;
 
+    /** Or p/2 rows, as a step costs what 4p rows do. */
     private static final int SHORTEST_BLOCK = 8;
-    private static final double BLOCK_SHARE = 1.0 / 32;
 
-    /** Ends a block whose rows are small beside earlier ones. */
-    private static final double WEIGHT_SHARE = 2 * BLOCK_SHARE;
+    /** A row with more of the scatter moves the basis so far that the signs cannot be followed within it. */
+    private static final double LARGE_SHARE = 1.0 / 64;
 
     /** The ratio of all the energy to that of the smallest result, up to which squares leave half the digits. */
     private static final double WIDEST_RANGE = 1e8;
 
     final BlockPca pca;
+
+    /** Of the energy so far. Twice that share of the weight ends a block whose rows are small beside earlier ones. */
+    private final double blockShare;
+
     long blockRows;
     private double energyBefore;
 
@@ -44,9 +48,10 @@ abstract class Blocks extends Subspace {
     /** From the block's first turn on. */
     private @Nullable Turning turning;
 
-    Blocks(BlockPca pca) {
+    Blocks(BlockPca pca, double blockShare) {
         super(pca);
         this.pca = pca;
+        this.blockShare = blockShare;
         held = new Rows(pca.d);
     }
 
@@ -71,7 +76,7 @@ abstract class Blocks extends Subspace {
 
     /** Whether whole rows of weight 1 are learnt by the panel. A panel must fit in a block. */
     private boolean takesPanels() {
-        return started && BLOCK_SHARE * centring.total >= Panel.ROWS && !centring.hasGaps() && !task.forgetting.isOn();
+        return started && blockShare * centring.total >= Panel.ROWS && !centring.hasGaps() && !task.forgetting.isOn();
     }
 
     @Override
@@ -108,7 +113,7 @@ abstract class Blocks extends Subspace {
     private boolean learnPanel(double[] values, int from) {
         Panel panel = pca.panel.of(values, from, this);
         double weightShare = Panel.ROWS / centring.total;
-        if (!(panel.energy < Math.min(WEIGHT_SHARE * energy, Numbers.LIMIT)) || !axes.allows(panel.squaredShares)) {
+        if (!(panel.energy < Math.min(2 * blockShare * energy, Numbers.LIMIT)) || !axes.allows(panel.squaredShares)) {
             return false;
         }
         addWaiting();
@@ -150,8 +155,8 @@ abstract class Blocks extends Subspace {
 
     /** The row before may have filled the block; ending it here lets {@link #energy} cover exactly its rows. */
     private void move(double weightShare) {
-        if (blockRows >= SHORTEST_BLOCK
-                && (energy - energyBefore > BLOCK_SHARE * energyBefore || blockRows * weightShare > WEIGHT_SHARE)) {
+        if (blockRows >= Math.max(SHORTEST_BLOCK, task.p / 2)
+                && (energy - energyBefore > blockShare * energyBefore || blockRows * weightShare > 2 * blockShare)) {
             settle();
         }
     }
@@ -233,7 +238,7 @@ abstract class Blocks extends Subspace {
         boolean mayDecompose = task.decomposesAt(rows);
         if (mayDecompose || !isTooWide(waitingEnergy)) {
             addWaiting();
-            if (mayDecompose && (!hasPanels || hasNovelRows() || share > BLOCK_SHARE / 2)) {
+            if (mayDecompose && (!hasPanels || hasNovelRows() || share > LARGE_SHARE)) {
                 settle();
             } else if (hasPanels) {
                 turning = turning == null ? new Turning(scatter, scatterWithBlock(), pca.interim.vectors) : turning;

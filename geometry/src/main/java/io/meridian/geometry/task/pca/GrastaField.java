@@ -9,55 +9,29 @@ import java.util.Arrays;
  * GRASTA's field (He, Balzano and Szlam, 2012), which descends the least ‖z − Uᵀw‖₁ over the cells that were seen. It is
  * V = w·sᵀ, where s has the signs of the residual, and where that is 0 the values that make Us = 0. ADMM finds both.
  */
-final class GrastaField implements RowField {
+final class GrastaField extends RowField {
     private static final int MOST_ROUNDS = 200;
 
     /** The root mean square change, in units of the mean residual, at which a solution is taken. */
     private static final double TOLERANCE = 1e-3;
 
-    private final RankOneGrassmann grassmann;
     private final CentredRow source;
-    private final int d;
-    private final int k;
-    private final double[] coordinates;
     private final double[] w;
-    private final double[] residual;
     private final double[] sparse;
     private final double[] signs;
-    private final double[] tangent;
-    private double[] row = {};
-    /** z is the row times this. */
-    private double centring;
 
     private double squaredResidual;
 
     GrastaField(RankOneGrassmann grassmann, Pca task) {
-        this.grassmann = grassmann;
+        super(grassmann, task);
         source = task.row;
-        d = task.d;
-        k = task.k;
-        coordinates = new double[k];
         w = new double[k];
-        residual = new double[d];
         sparse = new double[d];
         signs = new double[d];
-        tangent = new double[grassmann.tangentSize()];
     }
 
     @Override
-    public GrastaField of(double[] centredRow, double past) {
-        row = centredRow;
-        centring = past;
-        return this;
-    }
-
-    @Override
-    public double[] coordinates() {
-        return coordinates;
-    }
-
-    @Override
-    public double squaredResidual() {
+    double squaredResidual() {
         return squaredResidual;
     }
 
@@ -65,7 +39,7 @@ final class GrastaField implements RowField {
     public double[] at(double[] u) {
         Matrices.multTransB(row, u, 1, d, k, coordinates);
         Vectors.copy(coordinates, w);
-        findResidual(u);
+        findResidual(w, u);
         Arrays.fill(sparse, 0);
         Arrays.fill(signs, 0);
         squaredResidual = Vectors.dot(residual, residual);
@@ -77,18 +51,13 @@ final class GrastaField implements RowField {
                     residual[j] = row[j] - sparse[j] + unit * signs[j];
                 }
                 Matrices.multTransB(residual, u, 1, d, k, w);
-                findResidual(u);
+                findResidual(w, u);
             }
         }
         Vectors.scale(centring, w);
         grassmann.tangent(w, signs, tangent);
         grassmann.project(u, tangent);
         return tangent;
-    }
-
-    private void findResidual(double[] u) {
-        Vectors.copy(row, residual);
-        Matrices.multAdd(-1, w, u, 1, k, d, residual);
     }
 
     /** Soft thresholding and the dual step, in which a gap costs nothing. Returns how far they moved. */

@@ -5,53 +5,26 @@ import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.manifold.RankOneGrassmann;
 
 /** Oja's field V(U; z) = Uz·zᵀ(I − UᵀU), for a row z less the mean of the rows up to and with it. */
-final class OjaField implements RowField {
+final class OjaField extends RowField {
     /** Each halves the bracket of the proximal step's angle, down to a double's last digit. */
     private static final int BISECTIONS = 52;
 
-    private final double[] coordinates;
-    private final RankOneGrassmann grassmann;
-    private final int d;
-    private final int k;
     private final double[] small;
-    private final double[] residual;
-    private final double[] tangent;
-    private double[] row = {};
-    /** z is the row times this. */
-    private double centring;
 
-    OjaField(RankOneGrassmann grassmann, int d, int k) {
-        this.grassmann = grassmann;
-        this.d = d;
-        this.k = k;
-        coordinates = new double[k];
+    OjaField(RankOneGrassmann grassmann, Pca task) {
+        super(grassmann, task);
         small = new double[k];
-        residual = new double[d];
-        tangent = new double[grassmann.tangentSize()];
     }
 
     @Override
-    public OjaField of(double[] centredRow, double past) {
-        row = centredRow;
-        centring = past;
-        return this;
-    }
-
-    @Override
-    public double[] coordinates() {
-        return coordinates;
-    }
-
-    @Override
-    public double squaredResidual() {
+    double squaredResidual() {
         return Vectors.dot(residual, residual);
     }
 
     @Override
     public double[] at(double[] u) {
         Matrices.multTransB(row, u, 1, d, k, coordinates);
-        Vectors.copy(row, residual);
-        Matrices.multAdd(-1, coordinates, u, 1, k, d, residual);
+        findResidual(coordinates, u);
         // Rounding leaves the residual a part within the subspace, which a long step would magnify.
         if (Vectors.dot(residual, residual) < 1e-4 * Vectors.dot(coordinates, coordinates)) {
             Matrices.multTransB(residual, u, 1, d, k, small);

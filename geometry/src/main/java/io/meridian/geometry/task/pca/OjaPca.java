@@ -72,7 +72,7 @@ final class OjaPca extends Pca {
 
         @Override
         void track(CentredRow row, double gain) {
-            coordinates.add(Math.sqrt(gain), field.coordinates());
+            coordinates.add(Math.sqrt(gain), field.coordinates);
             scatter.outside += gain * field.squaredResidual();
         }
 

@@ -35,7 +35,7 @@ public abstract class Pca implements Task {
                     Setup.INIT,
                     Setup.INIT_WEIGHT,
                     Setup.HALF_LIFE),
-            setup -> create(setup, "pca", (grassmann, task) -> new OjaField(grassmann, task.d, task.k)),
+            setup -> create(setup, "pca", OjaField::new),
             TaskEntry.Input.ROWS);
 
     /** Of the p³ that a decomposition takes, this much is spent on a row at most to follow the signs. */

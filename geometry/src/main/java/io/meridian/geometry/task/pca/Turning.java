@@ -81,7 +81,8 @@ final class Turning implements Part {
         if (Math.abs(covariance) <= TOLERANCE * gap) {
             return false;
         }
-        double tangent = 2 * covariance / (Math.abs(gap) + Math.hypot(gap, 2 * covariance) + Double.MIN_NORMAL);
+        double cotangent = Math.abs(gap / (2 * covariance));
+        double tangent = Math.copySign(1, covariance) / (cotangent + Math.sqrt(1 + cotangent * cotangent));
         double cosine = 1 / Math.sqrt(1 + tangent * tangent);
         double sine = tangent * cosine;
         double c = gap < 0 ? sine : cosine;

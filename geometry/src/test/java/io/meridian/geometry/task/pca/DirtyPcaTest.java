@@ -98,6 +98,14 @@ class DirtyPcaTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {5, 300, 1900})
+    void soDoesOneAmongManyChannels(int row) {
+        SimpleMatrix wide = rows(N, 52, 7, 4, 2);
+        wide.set(row, 1, 1e30);
+        assertIsBatch(pca("rank=3", wide), wide, 0.005, 1);
+    }
+
     @Test
     void soDoHugeCellsOfSeveralSizes() {
         rows.set(100, 3, -4294967295.0);
@@ -156,10 +164,21 @@ class DirtyPcaTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"regime", "waking", "dead", "stuck", "quiet"})
-    void aLateChangeGivesTheBatchAnswer(String change) {
-        SimpleMatrix before = rows(3600, 40, 7, 4, 2);
-        SimpleMatrix after = rows(400, 40, 70, 40, 15);
+    @CsvSource({
+        "regime, 40",
+        "waking, 40",
+        "dead, 40",
+        "regime, 52",
+        "waking, 52",
+        "dead, 52",
+        "stuck, 52",
+        "quiet, 52",
+        "stuck, 40",
+        "quiet, 40"
+    })
+    void aLateChangeGivesTheBatchAnswer(String change, int channels) {
+        SimpleMatrix before = rows(3600, channels, 7, 4, 2);
+        SimpleMatrix after = rows(400, channels, 70, 40, 15);
         switch (change) {
             case "waking" -> {
                 after = before.rows(0, 400);
@@ -176,7 +195,8 @@ class DirtyPcaTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"3, rank=2", "20, rank=2", "20, rank=3; half-life=30", "5, 'rank=2; step=poly:0.1,0.7,10'"})
+    @CsvSource({"3, rank=2", "20, rank=2", "50, rank=2", "20, rank=3; half-life=30", "5, 'rank=2; step=poly:0.1,0.7,10'"
+    })
     void equalVariancesKeepTheirSigns(int channels, String options) {
         for (int trial = 0; trial < 10; trial++) {
             Model model = model("task=pca; " + options);
@@ -189,6 +209,23 @@ class DirtyPcaTest {
                         .isNotNegative();
             }
             assertThat(field(model, "point")).isEqualTo(field(pca(options, stream), "point"));
+        }
+    }
+
+    /** Once the start is over, whose decompositions are too dear for every row at such a rank. */
+    @ParameterizedTest
+    @CsvSource({"30, rank=16", "140, rank=14", "30, rank=16; half-life=100"})
+    void soDoManyComponents(int channels, String options) {
+        SimpleMatrix stream =
+                rows(400, channels, DoubleStream.generate(() -> 2).limit(18).toArray());
+        Model model = pca(options, stream.rows(0, 100));
+        SimpleMatrix previous = basis(model);
+        for (int row = 100; row < 400; row++) {
+            model.learn(Sample.of(stream.getRow(row).getDDRM().data));
+            SimpleMatrix next = basis(model);
+            // Two components that trade places in one row are at right angles to what they were, give or take a degree.
+            assertThat(next.transpose().mult(previous).diag().elementMin()).isGreaterThan(-0.02);
+            previous = next;
         }
     }
 

@@ -1,11 +1,13 @@
 package io.meridian.geometry.task.pca;
 
+import static io.meridian.geometry.Fixtures.CATALOG;
 import static io.meridian.geometry.Fixtures.assertClose;
 import static io.meridian.geometry.Fixtures.feed;
 import static io.meridian.geometry.Fixtures.field;
 import static io.meridian.geometry.Fixtures.gaussian;
 import static io.meridian.geometry.Fixtures.learn;
 import static io.meridian.geometry.Fixtures.model;
+import static io.meridian.geometry.Fixtures.options;
 import static io.meridian.geometry.Fixtures.orthonormal;
 import static io.meridian.geometry.Fixtures.spectral;
 import static io.meridian.geometry.Fixtures.vector;
@@ -14,10 +16,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.meridian.geometry.Learner;
 import io.meridian.geometry.Model;
+import io.meridian.geometry.Numbers;
 import io.meridian.geometry.Sample;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.Random;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntToDoubleFunction;
@@ -28,6 +33,7 @@ import org.ejml.simple.SimpleSVD;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PcaTest {
     private final Random random = new Random(5);
@@ -60,12 +66,12 @@ class PcaTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0.5, 1, 0", "2, 1e-12, 0", "0.5, 1, 1e9"})
-    void onePassIsAsAccurateAsTheBatchAnswer(double fall, double unit, double offset) {
+    @CsvSource({"37, 0.5, 1, 0", "37, 2, 1e-12, 0", "37, 0.5, 1, 1e9", "53, 0.5, 1, 1e9", "53, 2, 1e-12, 0"})
+    void onePassIsAsAccurateAsTheBatchAnswer(int channels, double fall, double unit, double offset) {
         double ours = 0;
         double best = 0;
         for (int trial = 0; trial < 4; trial++) {
-            SimpleMatrix axes = orthonormal(random, 37, 37);
+            SimpleMatrix axes = orthonormal(random, channels, channels);
             SimpleMatrix rows = rows(6000, axes, i -> Math.pow(i + 1, -fall));
             Model model = pca("rank=4", rows.scale(unit).plus(offset));
             SimpleSVD<SimpleMatrix> batch = batch(rows);
@@ -89,6 +95,31 @@ class PcaTest {
         assertClose(field(model, "variances"), Arrays.copyOf(batch.getSingularValues(), 2), 1e-10);
         double residual = DoubleStream.of(batch.getSingularValues()).skip(2).sum() * (count - 1) / count;
         assertThat(field(model, "spread")[0]).isCloseTo(Math.sqrt(residual), within(1e-6));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {7, 21, 50})
+    void runsSavesAndEstimatesChangeNoBit(int channels) {
+        SimpleMatrix rows = rows(3000, orthonormal(random, channels, channels), i -> Math.pow(0.7, i));
+        rows.set(1500, 2, 40);
+        rows.set(2900, 1, Double.NaN);
+        Learner learner = CATALOG.learner(options("task=pca; rank=2; dim=" + channels));
+        Model model = learner.newModel();
+        Numbers run = new Numbers();
+        for (int row = 0; row < 3000; ) {
+            run.set(rows.getDDRM().data, row * channels, channels, Numbers.FLAT);
+            int learnt = model.learnRun(run, Math.min(1 + random.nextInt(200), 3000 - row));
+            if (learnt == 0) {
+                model.learn(Sample.of(rows.getRow(row).getDDRM().data));
+            }
+            row += Math.max(1, learnt);
+            assertThat(model.estimate().count()).isEqualTo(row);
+            model = learner.restore(model.save());
+        }
+        Model plain = pca("rank=2", rows);
+        for (String name : List.of("point", "mean", "variances", "spread")) {
+            assertThat(field(model, name)).isEqualTo(field(plain, name));
+        }
     }
 
     @Test
