@@ -33,6 +33,7 @@ class RunsTest {
         Stream<Arguments> others = Stream.of(
                         "task=mean; freeze-after=5000",
                         "task=mean; half-life=4000",
+                        "task=mean; parallel=true",
                         "task=mean; method=optimistic",
                         "task=mean; step=poly:1,1,0")
                 .map(task -> Arguments.of(task, sphere, 0.3));
