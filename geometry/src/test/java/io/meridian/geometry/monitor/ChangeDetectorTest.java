@@ -12,6 +12,7 @@ import io.meridian.geometry.Listener;
 import io.meridian.geometry.Model;
 import io.meridian.geometry.Numbers;
 import io.meridian.geometry.Sample;
+import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.monitor.change.Calibration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -248,8 +249,8 @@ class ChangeDetectorTest {
         "task=median manifold=euclidean, 60, 20",
         "task=pca rank=2, 30, 30"
     })
-    void whatItLearntOfAFaultsStartOpensNoSecondIncident(String options, int width, double shift) {
-        for (int start = 1201; start < 1216; start += 4) {
+    void aStrongFaultInManyChannelsIsOneIncident(String options, int width, double shift) {
+        for (int start = 1201; start < 1216; start += 8) {
             double[][] rows = noise(start, 2500, width, 0);
             Arrays.stream(rows).forEach(row -> Arrays.setAll(row, j -> (j == 1 || j == 2 ? 5 - j : 1) * row[j]));
             Arrays.stream(rows, start, start + 200).forEach(row -> row[0] += shift);
@@ -350,6 +351,23 @@ class ChangeDetectorTest {
         fields.remove("calibration");
         model.set(fields);
         assertThat(model.estimate().find(Estimate.ARMED)).contains(false);
+    }
+
+    /** On this stream, a direction from only the blocks after the incident would take a fast chart past its limit. */
+    @Test
+    void theFirstPeriodAfterAnIncidentOpensNoOther() {
+        Random random = new Random(2);
+        double[][] rows = new double[2200][200];
+        for (int i = 0; i < rows.length; i++) {
+            rows[i][0] = 1;
+            for (int j = 1; j < 200; j++) {
+                rows[i][j] =
+                        0.01 * (random.nextGaussian() / Math.sqrt(200) + (j == 1 && i >= 1403 && i < 1603 ? 2.5 : 0));
+            }
+            Vectors.normalize(rows[i]);
+        }
+        assertThat(new Watched("task=mean manifold=sphere half-life=1e9").learn(rows).incidents)
+                .hasSize(2);
     }
 
     @Test

@@ -18,14 +18,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A centre that moves by two spreads and comes back is exactly one incident, on every manifold and in every layout. */
 class IncidentsOnManifoldsTest {
-    private static final int FROM = 1000;
-    private static final int TO = 1200;
+    private static final int LENGTH = 200;
 
     static Stream<Arguments> models() {
         return CATALOG.examples().stream()
@@ -37,6 +37,16 @@ class IncidentsOnManifoldsTest {
     @ParameterizedTest
     @MethodSource("models")
     void aLastingShiftOpensOneIncident(String task, Map<String, String> example) {
+        assertOneIncident(task, example, 1000);
+    }
+
+    /** On this stream, the bias from the fault's first samples is enough to take a slow chart past its limit. */
+    @Test
+    void theBiasThatAFaultLeavesOpensNoSecondIncident() {
+        assertOneIncident("task=classify", Map.of("manifold", "sphere", "dim", "21"), 1200);
+    }
+
+    private static void assertOneIncident(String task, Map<String, String> example, int from) {
         Random random = new Random(8);
         Space space = CATALOG.space(example);
         Geodesic manifold = space.geodesic("the test");
@@ -52,14 +62,17 @@ class IncidentsOnManifoldsTest {
         Model model = model(task + "; incidents=true", example);
         for (int i = 0; i < 2000; i++) {
             double[] y = at(
-                    manifold, i >= FROM && i < TO ? faulty : healthy, 0.01 * Math.abs(random.nextGaussian()), random);
+                    manifold,
+                    i >= from && i < from + LENGTH ? faulty : healthy,
+                    0.01 * Math.abs(random.nextGaussian()),
+                    random);
             Sample sample = Sample.of(space.write(y));
             sample.label("one class");
             model.learn(sample, listener);
         }
         assertThat(incidents).extracting(Incident::state).containsExactly(Incident.State.OPEN, Incident.State.CLOSED);
-        assertThat(incidents.get(0).count()).isBetween(FROM + 1L, FROM + 80L);
-        assertThat(incidents.get(1).count()).isGreaterThan(TO);
+        assertThat(incidents.get(0).count()).isBetween(from + 1L, from + 80L);
+        assertThat(incidents.get(1).count()).isGreaterThan(from + LENGTH);
     }
 
     private static double[] at(Geodesic manifold, double[] x, double distance, Random random) {

@@ -34,6 +34,8 @@ final class PlaceCharts implements Part {
     private final double[] direction;
     /** Σ b·(b·direction) over the period's blocks b: one step of the power method. */
     private final double[] nextDirection;
+    /** Its length as the last period left it, when it lay along the direction. */
+    private double settledLength;
 
     private final double[] fast;
     private final double[] slow;
@@ -96,6 +98,7 @@ final class PlaceCharts implements Part {
     /** Has the charts and the direction owe nothing to the blocks so far. */
     void forget() {
         Stream.of(fast, slow, nextDirection).forEach(vector -> Arrays.fill(vector, 0));
+        settledLength = 0;
     }
 
     /** Takes new scales and a new direction from the period's blocks. */
@@ -114,15 +117,20 @@ final class PlaceCharts implements Part {
             Vectors.scale(1 / length, nextDirection, direction);
         }
         Vectors.scale(decay, nextDirection);
+        settledLength = Double.isFinite(length) ? decay * length : 0;
     }
 
     void clearSlow() {
         Arrays.fill(slow, 0);
     }
 
+    /**
+     * The earlier periods keep their weight in the next direction. One that rested on a few blocks would point along those, which
+     * the fast mean still holds, and so raise an alarm.
+     */
     void dropPeriod() {
         variances.dropPeriod();
-        Vectors.copy(direction, nextDirection);
+        Vectors.scale(settledLength, direction, nextDirection);
     }
 
     /** The standardised shift that the worst chart shows. */
@@ -176,19 +184,22 @@ final class PlaceCharts implements Part {
             Arrays.fill(direction, 0);
             along.give(new double[] {blocks, 0, 0, 0, blocks, 0, 0, 0});
         }
-        // The sum that so many blocks would have left, had the direction been their strongest.
-        Vectors.scale(blocks, direction, nextDirection);
+        // What so many blocks leave at least, as their variance along the strongest direction is 1 or more.
+        settledLength = blocks;
+        dropPeriod();
     }
 
     @Override
     public void write(StateWriter out) {
         Stream.of(along, across, variances).forEach(out::writePart);
         Stream.of(scale, direction, nextDirection, fast, slow).forEach(out::writeDoubles);
+        out.writeDouble(settledLength);
     }
 
     @Override
     public void read(StateReader in, int version) {
         Stream.of(along, across, variances).forEach(in::readPart);
         Stream.of(scale, direction, nextDirection, fast, slow).forEach(in::readDoubles);
+        settledLength = in.readDouble();
     }
 }
