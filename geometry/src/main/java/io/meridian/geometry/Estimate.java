@@ -31,6 +31,8 @@ public final class Estimate extends AbstractMap<String, @Nullable Object> {
     public static final Key<Object> POINT = Key.point("point");
     /** The root mean square distance of the samples. */
     public static final Key<Double> SPREAD = Key.magnitude("spread");
+    /** The root mean square distance to expect between the point and the truth; absent until that can be known. */
+    public static final Key<Double> STANDARD_ERROR = Key.magnitude("standard_error");
     /** The total weight of the samples. */
     public static final Key<Double> WEIGHT = Key.magnitude("weight");
     /** The size of the last step. */
