@@ -5,6 +5,7 @@ import io.meridian.geometry.linalg.Matrices;
 import io.meridian.geometry.method.Method;
 import io.meridian.geometry.model.Definition;
 import io.meridian.geometry.model.ModelHeader;
+import io.meridian.geometry.model.SpaceDistance;
 import io.meridian.geometry.monitor.Incidents;
 import io.meridian.geometry.monitor.Monitor;
 import io.meridian.geometry.option.BadOption;
@@ -108,14 +109,7 @@ public final class Catalog {
      * @throws BadOption if one is unknown, malformed or senseless
      */
     public Learner learner(Map<String, String> texts) {
-        Options options = new Options(texts);
-        List<String> known = options().stream().map(Option::name).toList();
-        for (String name : options.texts().keySet()) {
-            if (!known.contains(name)) {
-                throw new BadOption(
-                        name, "there is no option " + name + "; did you mean " + Spelling.nearest(name, known) + "?");
-            }
-        }
+        Options options = knownOptions(texts);
         TaskEntry task = TASK.parse(options.require(TASK, "a model"), name -> Option.pick(name, tasks, Entry::name));
         Spaces spaces = new Spaces(manifolds);
         List<Option<?>> allowed = new ArrayList<>(ANY_TASK);
@@ -129,6 +123,28 @@ public final class Catalog {
         }
         options.allowOnly(allowed, who);
         return new Definition(task, options, spaces);
+    }
+
+    /**
+     * The distance between points of a manifold.
+     *
+     * @param texts {@code manifold} and that manifold's own options: {@code Map.of("manifold", "so3", "as", "xyzw")}
+     * @throws BadOption if one is unknown, malformed or senseless
+     */
+    public Distance distance(Map<String, String> texts) {
+        return new SpaceDistance(new Spaces(manifolds), knownOptions(texts));
+    }
+
+    private Options knownOptions(Map<String, String> texts) {
+        Options options = new Options(texts);
+        List<String> known = options().stream().map(Option::name).toList();
+        for (String name : options.texts().keySet()) {
+            if (!known.contains(name)) {
+                throw new BadOption(
+                        name, "there is no option " + name + "; did you mean " + Spelling.nearest(name, known) + "?");
+            }
+        }
+        return options;
     }
 
     /**

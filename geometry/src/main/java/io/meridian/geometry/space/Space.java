@@ -37,7 +37,7 @@ public record Space(String name, String signature, Manifold manifold, Layout lay
     }
 
     /** The count of numbers in an estimate. */
-    int estimateLength() {
+    public int estimateLength() {
         double[] x = new double[manifold.size()];
         manifold.origin(x);
         return Numbers.of(write(x)).length();
