@@ -91,13 +91,30 @@ class ArchitectureTest {
                 .check(CLASSES);
     }
 
+    /** Their jar holds no Kafka, and a cluster hides its planner from user code. */
+    @Test
+    void theSqlFunctionsNeedNeitherKafkaNorThePlanner() {
+        forbid("io.meridian.sql..", "..kafka..", "..jackson..", "io.meridian.cli..", "io.meridian.job.app..");
+        forbid(
+                "io.meridian.sql..",
+                "org.apache.flink.table.planner..",
+                "org.apache.flink.table.runtime..",
+                "org.ejml..");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"geometry", "connectors", "job", "cli"})
+    void onlyTheSqlFunctionsNeedTheTableApi(String module) {
+        forbid("io.meridian." + module + "..", "io.meridian.sql..", "org.apache.flink.table..");
+    }
+
     @Test
     void theConfigurationThatFitReadsNeedsNeitherFlinkNorKafka() {
         forbid("io.meridian.job..config..", "org.apache.flink..", "org.apache.kafka..");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"connectors", "job", "cli", "benchmarks", "example"})
+    @ValueSource(strings = {"connectors", "job", "sql", "cli", "benchmarks", "example"})
     void packagesFormNoCycle(String module) {
         packagesOf(module).should().beFreeOfCycles().check(CLASSES);
     }

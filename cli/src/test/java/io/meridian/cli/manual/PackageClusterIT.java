@@ -45,7 +45,7 @@ class PackageClusterIT {
                         .lines())
                 .isNotEmpty()
                 .allMatch(line -> line.contains("\"status\":\"learning\""));
-        assertThat(shell.run("ls \"$INSTALLED/lib\"")).contains("meridian-job.jar");
+        assertThat(shell.run("ls \"$INSTALLED/lib\"")).contains("meridian-job.jar", "meridian-sql.jar");
     }
 
     @Test

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Names the format of a Kafka record that is neither JSON nor in the binary layout, as far as its bytes tell. */
 final class ForeignFormats {
     private static final String REMEDY = "have the producer write JSON, as Kafka Connect does with its JsonConverter, "
-            + "or copy the topic to one in JSON with Flink SQL or ksqlDB";
+            + "or learn from the topic with Flink SQL: see docs/sql.md";
 
     /** A zero byte and the schema's id. */
     private static final int REGISTRY_HEADER = 5;

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxGap how long a tag's value holds
  */
 public record Ticks(long period, double maxGap) {
-    static final Option<Double> EVERY = new Option<>(
+    public static final Option<Double> EVERY = new Option<>(
             "every",
             "TIME",
             "With tag: one row for each tick, from each tag's last value, which holds until max-gap.",

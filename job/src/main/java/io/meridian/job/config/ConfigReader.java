@@ -170,8 +170,7 @@ final class ConfigReader {
         Yaml match = entries.remove("match");
         Yaml template = entries.remove("name");
         Yaml columns = entries.remove("columns");
-        Map<String, String> options = new LinkedHashMap<>();
-        entries.forEach((name, value) -> options.put(name, value.textOrJson()));
+        Map<String, String> options = ModelOptions.texts(entries);
         try {
             catalog.learner(options);
         } catch (BadOption e) {

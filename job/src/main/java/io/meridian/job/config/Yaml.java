@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
+import java.io.StringReader;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -13,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
@@ -29,28 +32,44 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 import org.yaml.snakeyaml.resolver.Resolver;
 
 /** A value in a YAML file, with its name and line. Scalars stay text, so that {@code no} and {@code 1:30} survive. */
-record Yaml(Path file, int line, String name, Node node) {
+record Yaml(String file, int line, String name, Node node) {
     /** Aliases can make a value endless, or huge from a few lines. */
     private static final int MAX_DEPTH = 20;
 
     private static final int MAX_CHARACTERS = 16 << 20;
 
     static Yaml load(Path file) {
-        LoaderOptions options = new LoaderOptions();
-        options.setMergeOnCompose(true);
-        options.setCodePointLimit(MAX_CHARACTERS);
         try (InputStream in = Files.newInputStream(file)) {
-            ParserImpl parser = new ParserImpl(new StreamReader(new UnicodeReader(in)), options);
-            Node root = new Composer(parser, new Resolver(), options).getSingleNode();
+            Node root = compose(new UnicodeReader(in));
             if (root == null) {
                 throw new BadConfig(file + " is empty; it needs a list of models");
             }
-            return new Yaml(file, 1, "the configuration", root);
+            return new Yaml(file.toString(), 1, "the configuration", root);
         } catch (NoSuchFileException e) {
             throw new BadConfig(file + ": no such file; check the path");
         } catch (IOException | YAMLException e) {
-            throw YamlErrors.explain(file, e);
+            throw YamlErrors.explain(file.toString(), e);
         }
+    }
+
+    /** A text that is in no file, and that messages call by this name. */
+    static Yaml parse(String name, String text) {
+        try {
+            Node root = compose(new StringReader(text));
+            if (root == null) {
+                throw new BadConfig(name + " is empty; write for example {manifold: sphere, dim: 3}");
+            }
+            return new Yaml(name, 1, name, root);
+        } catch (YAMLException e) {
+            throw YamlErrors.explain(name, e);
+        }
+    }
+
+    private static @Nullable Node compose(Reader text) {
+        LoaderOptions options = new LoaderOptions();
+        options.setMergeOnCompose(true);
+        options.setCodePointLimit(MAX_CHARACTERS);
+        return new Composer(new ParserImpl(new StreamReader(text), options), new Resolver(), options).getSingleNode();
     }
 
     String place() {

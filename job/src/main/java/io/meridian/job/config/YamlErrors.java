@@ -3,7 +3,6 @@ package io.meridian.job.config;
 import io.meridian.connectors.kafka.Causes;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.Path;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.yaml.snakeyaml.error.Mark;
@@ -16,7 +15,7 @@ final class YamlErrors {
 
     private YamlErrors() {}
 
-    static BadConfig explain(Path file, Exception e) {
+    static BadConfig explain(String file, Exception e) {
         if (e instanceof MarkedYAMLException marked) {
             return invalid(file, marked);
         }
@@ -27,7 +26,7 @@ final class YamlErrors {
         return new BadConfig(file + " cannot be read as YAML: " + cause + "; check the path and the file");
     }
 
-    private static BadConfig invalid(Path file, MarkedYAMLException e) {
+    private static BadConfig invalid(String file, MarkedYAMLException e) {
         Mark at = e.getProblemMark();
         String context = e.getContext() == null ? "" : e.getContext() + ", ";
         String problem = context + CITATION.split(e.getProblem(), 2)[0];

@@ -1,0 +1,53 @@
+package io.meridian.sql;
+
+import io.meridian.geometry.Catalog;
+import io.meridian.geometry.IncompatibleState;
+import io.meridian.geometry.Learner;
+import io.meridian.geometry.Model;
+import io.meridian.geometry.Sample;
+import io.meridian.geometry.monitor.Incidents;
+import io.meridian.geometry.option.BadOption;
+import io.meridian.geometry.option.Options;
+import io.meridian.geometry.prepare.Ticks;
+import java.util.Map;
+import org.apache.flink.util.TemporaryClassLoaderContext;
+
+/** A learner whose options can be honoured in a query. */
+final class Definition {
+    private final Learner learner;
+
+    /** Throws {@link BadOption} for options that are wrong, leave the size open, or need more than a query can give. */
+    Definition(Map<String, String> texts) {
+        learner = catalog().learner(texts);
+        learner.requireSize();
+        Options options = new Options(texts);
+        options.refuse(Incidents.SILENT_AFTER, "needs the clock of the job or the DataStream operator");
+        options.refuse(Ticks.EVERY, "joins single readings, and a query has whole rows");
+        if (learner.isParallel()) {
+            throw new BadOption("parallel", "parallel is for Flink's planner to decide in a query; leave it out");
+        }
+        if (learner.newModel().queryId() != Sample.NO_QUERY) {
+            throw new BadOption("task", "this task learns from answers to its own queries; run it in the job");
+        }
+    }
+
+    /** The planner's thread need not see the jars of ADD JAR, and the catalog loads its entries from those. */
+    static Catalog catalog() {
+        try (var ignored = TemporaryClassLoaderContext.of(Definition.class.getClassLoader())) {
+            return Catalog.load();
+        }
+    }
+
+    Learner learner() {
+        return learner;
+    }
+
+    Model restore(byte[] saved) {
+        try {
+            return learner.restore(saved);
+        } catch (IncompatibleState e) {
+            throw new IncompatibleState("a stored model cannot go on: " + e.getMessage()
+                    + "; give the query its earlier options, or start it without the savepoint");
+        }
+    }
+}

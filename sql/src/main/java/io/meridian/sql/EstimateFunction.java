@@ -1,0 +1,40 @@
+package io.meridian.sql;
+
+import io.meridian.geometry.Learner;
+import io.meridian.geometry.option.BadOption;
+import org.apache.flink.table.functions.UserDefinedFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The aggregate for models that merge, in any window. The planner may learn a group in parts. */
+public final class EstimateFunction extends ModelAggregate {
+    private static final long serialVersionUID = 1;
+
+    public EstimateFunction() {
+        this(null);
+    }
+
+    private EstimateFunction(@Nullable PointReader reader) {
+        super(reader);
+    }
+
+    @Override
+    public UserDefinedFunction specialize(SpecializedContext context) {
+        return new EstimateFunction(readerFor(context.getCallContext()));
+    }
+
+    @Override
+    void check(Learner learner) {
+        try {
+            learner.requireMergeable();
+        } catch (BadOption e) {
+            throw new BadOption(
+                    e.option(),
+                    e.getMessage() + ". For a GROUP BY or tumbling windows, " + EstimateInOrderFunction.class.getName()
+                            + " learns it without merging");
+        }
+    }
+
+    public void merge(Accumulator accumulator, Iterable<Accumulator> parts) {
+        parts.forEach(part -> accumulator.merge(part, workspace()));
+    }
+}
