@@ -14,7 +14,11 @@ public final class OperatorBenchmark {
     private static final List<String> BACKENDS = List.of("hashmap", "rocksdb");
 
     /** The first is the yardstick. */
-    private static final List<Contender<?>> CONTENDERS = List.of(new JobsOperator(), new PublicOperator());
+    private static final List<Contender<?>> CONTENDERS =
+            List.of(new JobsOperator(), new PublicOperator(), SqlAggregate.WINDOW, SqlAggregate.WINDOW_IN_ORDER);
+
+    /** A GROUP BY gives an estimate for each row, and so runs on so many times fewer rows and models. */
+    private static final int GROUP_BY_DIVISOR = 20;
 
     private OperatorBenchmark() {}
 
@@ -29,6 +33,12 @@ public final class OperatorBenchmark {
                 if (wanted.matcher(heading).find()) {
                     System.out.println(heading);
                     race(CONTENDERS, rows, backend, 1);
+                }
+                if (wanted.matcher(heading + ", GROUP BY").find()) {
+                    System.out.println(heading + ", GROUP BY");
+                    Rows fewer = new Rows(
+                            rows.title, rows.options, MODELS / GROUP_BY_DIVISOR, rows.count / GROUP_BY_DIVISOR);
+                    race(List.of(new PublicOperator(), SqlAggregate.GROUP_BY), fewer, backend, 1);
                 }
             }
         }
