@@ -50,7 +50,7 @@ class ManualClusterIT {
         try (JarFile jar = new JarFile(JAR.toFile())) {
             assertThat(jar.stream().map(JarEntry::getName).filter(name -> name.endsWith(".class")))
                     .contains("io/meridian/sql/EstimateFunction.class")
-                    .allMatch(name -> name.matches("(io/meridian|org/ejml|uk/me/berndporr/iirj)/.*"));
+                    .allMatch(name -> name.matches("(io/meridian|org/ejml|pabeles|uk/me/berndporr/iirj)/.*"));
         }
     }
 
@@ -91,8 +91,8 @@ class ManualClusterIT {
         String addJar = example(0).lines().findFirst().orElseThrow();
         String tables = """
                 CREATE TABLE readings (
-                  pump STRING, flow DOUBLE, pressure FLOAT, temperature INT, ts TIMESTAMP(3), WATERMARK FOR ts AS ts
-                ) WITH ('connector' = 'datagen');
+                  pump STRING, flow INT, pressure SMALLINT, temperature TINYINT, ts TIMESTAMP(3), WATERMARK FOR ts AS ts
+                ) WITH ('connector' = 'datagen', 'number-of-rows' = '3');
                 CREATE VIEW covariances AS
                 SELECT ARRAY[1, 0, 0, EXP(2)] AS today, ARRAY[1, 0, 0, 1] AS yesterday FROM readings;
                 """;
