@@ -50,6 +50,7 @@
       </includes>
       <excludes>
         <exclude>examples/plugin/**</exclude>
+        <exclude>**/target/**</exclude>
         <exclude>**/meridian-data/**</exclude>
         <exclude>**/__pycache__/**</exclude>
       </excludes>
