@@ -3,6 +3,7 @@ package io.meridian.job.datastream;
 import io.meridian.connectors.record.BadRecord;
 import io.meridian.connectors.record.Names;
 import java.io.Serializable;
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -70,7 +71,7 @@ record KeyNames<T>(KeySelector<T, ?> selector, TypeInformation<?> keyType) imple
 
     private static @Nullable Object field(Object key, CompositeType<?> type, int i) throws IllegalAccessException {
         if (type instanceof PojoTypeInfo<?> pojo) {
-            java.lang.reflect.Field field = pojo.getPojoFieldAt(i).getField();
+            Field field = pojo.getPojoFieldAt(i).getField();
             field.setAccessible(true);
             return field.get(key);
         }

@@ -40,7 +40,7 @@ public final class Learning<T> {
     private final Fields<T> fields;
     private final List<ModelDefinition> definitions = new ArrayList<>();
     private @Nullable Integer parallelism;
-    private boolean needsTime;
+    private boolean readsTags;
 
     private Learning(String uid, KeyedStream<T, ?> input) {
         this.uid = uid;
@@ -98,7 +98,7 @@ public final class Learning<T> {
      * @param tags the row's tags, in order. A reading of any other tag is skipped
      */
     public Learning<T> reading(List<String> tags, Extractor<T, String> tag, Extractor<T, Number> value) {
-        needsTime = true;
+        readsTags = true;
         return samples(Samples.reading(tags, tag, value));
     }
 
@@ -167,8 +167,7 @@ public final class Learning<T> {
 
     private Learning<T> samples(Extractor<T, Samples> samples) {
         if (fields.samples != null) {
-            throw incomplete(
-                    "the samples are given twice; call one of vector, floats, matrix, vectors and reading, once");
+            throw mistake("the samples are given twice; call one of vector, floats, matrix, vectors and reading, once");
         }
         fields.samples = samples;
         return this;
@@ -176,21 +175,24 @@ public final class Learning<T> {
 
     private void requireComplete() {
         if (definitions.isEmpty()) {
-            throw incomplete("there is nothing to learn; call model");
+            throw mistake("there is nothing to learn; call model");
         }
         if (fields.samples == null) {
-            throw incomplete("the elements' numbers are not known; call vector, floats, matrix, vectors or reading");
+            throw mistake("the elements' numbers are not known; call vector, floats, matrix, vectors or reading");
         }
-        if (fields.time == null && (needsTime || definitions.stream().anyMatch(ModelDefinition::ordersByTime))) {
-            throw incomplete("lateness and readings of tags need the elements' times; call time");
+        if (fields.time == null && (readsTags || definitions.stream().anyMatch(ModelDefinition::ordersByTime))) {
+            throw mistake("lateness and readings of tags need the elements' times; call time");
+        }
+        if (readsTags && definitions.stream().anyMatch(ModelDefinition::isParallel)) {
+            throw mistake("a row needs the readings of all its tags in one place; remove parallel, or give whole rows");
         }
         if (input.getExecutionEnvironment().getTransformations().stream().anyMatch(step -> uid.equals(step.getUid()))) {
-            throw incomplete("another operator of the job has this uid; give each its own");
+            throw mistake("another operator of the job has this uid; give each its own");
         }
         new Definitions(definitions).requireReachable();
     }
 
-    private IllegalStateException incomplete(String why) {
+    private IllegalStateException mistake(String why) {
         return new IllegalStateException(uid + ": " + why);
     }
 
