@@ -7,7 +7,9 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.management.JMException;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.functions.RichFilterFunction;
+import org.apache.flink.api.connector.source.lib.NumberSequenceSource;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.PipelineOptions;
@@ -50,7 +52,11 @@ record Run(double perCpuSecond, double perSecond) {
             // Each subtask makes a range of the rows, and the first stands for all.
             long mark = leadIn / parallelism;
             DataStream<Long> numbers = environment
-                    .fromSequence(0, rows.count - 1)
+                    .fromSource(
+                            new NumberSequenceSource(0, rows.count - 1),
+                            WatermarkStrategy.<Long>noWatermarks()
+                                    .withTimestampAssigner((row, none) -> rows.millis(row)),
+                            "rows")
                     .filter(row -> {
                         if (row == mark) {
                             start = Clocks.now();

@@ -41,7 +41,7 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
         implements OneInputStreamOperator<Decoded, T>, Triggerable<String, VoidNamespace> {
     private static final long serialVersionUID = 1;
 
-    private static final long TICK_MILLIS = 500;
+    private static final long TICK_MILLIS = Publisher.INTERVAL_MILLIS;
 
     private final List<ModelDefinition> definitions;
     private final EstimateParser parser;
@@ -54,6 +54,7 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
     private transient Publisher publisher;
     private transient RunningTime runningTime;
     private transient EventTime eventTime;
+    private transient Saturation saturation;
     private transient Expiry expiry;
     private transient Releases releases;
     private transient Silences silences;
@@ -132,6 +133,9 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
         outbox.release(Long.MAX_VALUE);
         backend.applyToAllKeys(
                 VoidNamespace.INSTANCE, VoidNamespaceSerializer.INSTANCE, models, (name, state) -> resume(name));
+        saturation = new Saturation(
+                task.getMetricGroup().getIOMetricGroup().getIdleTimeMsPerSecond()::getAccumulatedCount,
+                runningTime.wallClock());
         if (timeSource == TimeSource.PROCESSING_TIME) {
             tick();
         }
@@ -147,6 +151,7 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
 
     private void tick() {
         long now = runningTime.wallClock();
+        saturation.look(now);
         advance(now);
         var unused = getProcessingTimeService().registerTimer(now + TICK_MILLIS, due -> tick());
     }
@@ -176,7 +181,7 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
 
     @Override
     public void processElement(StreamRecord<Decoded> record) {
-        publisher.noteTimestamp(record.getTimestamp());
+        publisher.noteTimestamp(saturation.sentAt(record.getTimestamp()));
         eventTime.enterRecord(record.getTimestamp());
         if (record.getValue() instanceof Decoded.Samples decoded) {
             samples.inc(decoded.batch().count());

@@ -5,19 +5,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import io.meridian.geometry.Estimate;
 import io.meridian.geometry.option.BadOption;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.connector.source.util.ratelimit.RateLimiterStrategy;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.connector.datagen.source.DataGeneratorSource;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -27,6 +34,8 @@ import org.junit.jupiter.api.Test;
 
 /** The builder, and the graph that it makes. */
 class LearningTest {
+    private static final AtomicBoolean FAILED = new AtomicBoolean();
+
     public record Site(String plant, int line) {}
 
     @Test
@@ -115,7 +124,7 @@ class LearningTest {
                 .union(recent)
                 .keyBy(ModelEstimate::model)
                 .map(each -> each)
-                .executeAndCollect(Integer.MAX_VALUE)
+                .executeAndCollect(6 * samples)
                 .forEach(each ->
                         last.put(each.model(), ((double[]) each.estimate().point())[0]));
 
@@ -125,6 +134,30 @@ class LearningTest {
                 .hasSize(6)
                 .allSatisfy((model, point) -> assertThat(point)
                         .isCloseTo(model.endsWith("/recent") ? samples - lag : (samples + 1) / 2.0, within(1e-6)));
+    }
+
+    @Test
+    void eachSampleCountsOnceThroughAFailure() throws Exception {
+        FAILED.set(false);
+        StreamExecutionEnvironment environment = local(1).enableCheckpointing(50);
+        environment.configure(new Configuration()
+                .set(RestartStrategyOptions.RESTART_STRATEGY, "fixed-delay")
+                .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_DELAY, Duration.ZERO));
+        var numbers = new DataGeneratorSource<>(i -> i, 400, RateLimiterStrategy.perCheckpoint(100), Types.LONG);
+        DataStream<Event> events = environment
+                .fromSource(numbers, WatermarkStrategy.noWatermarks(), "numbers")
+                .map(i -> {
+                    if (i == 250 && !FAILED.getAndSet(true)) {
+                        throw new IllegalStateException("the one failure");
+                    }
+                    return Event.of("a", i, i.doubleValue());
+                });
+        List<ModelEstimate> estimates =
+                mean("a", events.keyBy(Event::device)).build().estimates().executeAndCollect(1000);
+        assertThat(FAILED).isTrue();
+        Estimate last = estimates.get(estimates.size() - 1).estimate();
+        assertThat(last.count()).isEqualTo(400);
+        assertThat(((double[]) last.point())[0]).isCloseTo(199.5, within(1e-9));
     }
 
     @Test
