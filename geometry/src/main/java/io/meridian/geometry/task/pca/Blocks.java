@@ -58,6 +58,9 @@ abstract class Blocks extends Subspace {
     /** Adds centred rows with this energy to the block. */
     abstract void addToBlock(double[] z, int count, double rowEnergy);
 
+    /** Those in the basis of the rows that were just added, as scratch space. */
+    abstract double[] coordinatesOfAdded(double[] z, int count);
+
     /** The p×p scatter within the basis, with the block's, as scratch space. */
     abstract double[] scatterWithBlock();
 
@@ -190,8 +193,7 @@ abstract class Blocks extends Subspace {
             addToBlock(z, count, rowEnergy);
             hasPanels = true;
             if (turning != null) {
-                pca.step.project(z, count, basis, pca.coordinates);
-                turning.add(pca.coordinates, count, pca.alongAxes);
+                turning.add(coordinatesOfAdded(z, count), count, pca.alongAxes);
             }
         }
     }

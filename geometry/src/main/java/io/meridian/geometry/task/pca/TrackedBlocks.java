@@ -39,6 +39,11 @@ final class TrackedBlocks extends Blocks {
         }
     }
 
+    @Override
+    double[] coordinatesOfAdded(double[] z, int count) {
+        return pca.coordinates;
+    }
+
     /** They gather until the block ends, as a single panel could not displace a component of a long stream. */
     private void addNovel(double[] z, int count) {
         novel.addAll(z, count);

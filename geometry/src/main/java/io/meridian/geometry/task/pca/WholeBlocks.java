@@ -29,6 +29,12 @@ final class WholeBlocks extends Blocks {
     }
 
     @Override
+    double[] coordinatesOfAdded(double[] z, int count) {
+        pca.step.project(z, count, basis, pca.coordinates);
+        return pca.coordinates;
+    }
+
+    @Override
     void record(Rows more) {
         Matrices.addUpperGram(more.data(), more.count(), task.d, whole);
     }
