@@ -22,6 +22,15 @@ abstract class Blocks extends Subspace {
     /** Or p/2 rows, as a step costs what 4p rows do. */
     private static final int SHORTEST_BLOCK = 8;
 
+    /** Of the energy so far. The scores lag by that much, and the error of a first-order step grows with it. */
+    private static final double BLOCK_SHARE = 1.0 / 16;
+
+    /** Ends a block whose rows are small beside earlier ones. */
+    private static final double WEIGHT_SHARE = 2 * BLOCK_SHARE;
+
+    /** The weight from which rows are held for a panel. Scores then lack at most 1/32 of the rows in their mean. */
+    private static final int SETTLED = 32 * Panel.ROWS;
+
     /** A row with more of the scatter moves the basis so far that the signs cannot be followed within it. */
     private static final double LARGE_SHARE = 1.0 / 64;
 
@@ -29,9 +38,6 @@ abstract class Blocks extends Subspace {
     private static final double WIDEST_RANGE = 1e8;
 
     final BlockPca pca;
-
-    /** Of the energy so far. Twice that share of the weight ends a block whose rows are small beside earlier ones. */
-    private final double blockShare;
 
     long blockRows;
     private double energyBefore;
@@ -48,10 +54,9 @@ abstract class Blocks extends Subspace {
     /** From the block's first turn on. */
     private @Nullable Turning turning;
 
-    Blocks(BlockPca pca, double blockShare) {
+    Blocks(BlockPca pca) {
         super(pca);
         this.pca = pca;
-        this.blockShare = blockShare;
         held = new Rows(pca.d);
     }
 
@@ -77,9 +82,9 @@ abstract class Blocks extends Subspace {
         return Math.max(Panel.ROWS, 2 * task.p);
     }
 
-    /** Whether whole rows of weight 1 are learnt by the panel. A panel must fit in a block. */
+    /** Whether whole rows of weight 1 are learnt by the panel. */
     private boolean takesPanels() {
-        return started && blockShare * centring.total >= Panel.ROWS && !centring.hasGaps() && !task.forgetting.isOn();
+        return started && centring.total >= SETTLED && !centring.hasGaps() && !task.forgetting.isOn();
     }
 
     @Override
@@ -116,7 +121,7 @@ abstract class Blocks extends Subspace {
     private boolean learnPanel(double[] values, int from) {
         Panel panel = pca.panel.of(values, from, this);
         double weightShare = Panel.ROWS / centring.total;
-        if (!(panel.energy < Math.min(2 * blockShare * energy, Numbers.LIMIT)) || !axes.allows(panel.squaredShares)) {
+        if (!(panel.energy < Math.min(WEIGHT_SHARE * energy, Numbers.LIMIT)) || !axes.allows(panel.squaredShares)) {
             return false;
         }
         addWaiting();
@@ -159,7 +164,7 @@ abstract class Blocks extends Subspace {
     /** The row before may have filled the block; ending it here lets {@link #energy} cover exactly its rows. */
     private void move(double weightShare) {
         if (blockRows >= Math.max(SHORTEST_BLOCK, task.p / 2)
-                && (energy - energyBefore > blockShare * energyBefore || blockRows * weightShare > 2 * blockShare)) {
+                && (energy - energyBefore > BLOCK_SHARE * energyBefore || blockRows * weightShare > WEIGHT_SHARE)) {
             settle();
         }
     }

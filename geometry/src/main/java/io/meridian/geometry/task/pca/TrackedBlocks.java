@@ -8,9 +8,6 @@ import java.util.Arrays;
 
 /** For many channels: of a block's rows Z only the moment UZᵀZ is kept. Rows far outside the basis are merged by an SVD. */
 final class TrackedBlocks extends Blocks {
-    /** The error of a first-order step grows with it, and stays. */
-    private static final double BLOCK_SHARE = 1.0 / 16;
-
     private final double[] moment;
 
     /** The energy that the moment's rows have outside the basis. */
@@ -20,7 +17,7 @@ final class TrackedBlocks extends Blocks {
     private final Rows novel;
 
     TrackedBlocks(BlockPca pca) {
-        super(pca, BLOCK_SHARE);
+        super(pca);
         moment = new double[pca.p * pca.d];
         novel = new Rows(pca.d);
     }

@@ -12,14 +12,11 @@ import io.meridian.geometry.state.StateWriter;
  * the steps before it left, and two models merge exactly. S is decomposed only where the basis has far to turn.
  */
 final class WholeBlocks extends Blocks {
-    /** It bounds only how far the scores lag, as no step's error stays. */
-    private static final double BLOCK_SHARE = 1.0 / 8;
-
     /** Only the upper triangle is kept up to date. */
     private final double[] whole;
 
     WholeBlocks(BlockPca pca) {
-        super(pca, BLOCK_SHARE);
+        super(pca);
         whole = new double[pca.d * pca.d];
     }
 
