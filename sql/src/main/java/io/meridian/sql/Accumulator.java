@@ -17,41 +17,72 @@ import org.jspecify.annotations.Nullable;
  * saved does not change: Flink hands the subtask a copy of it.
  */
 public final class Accumulator {
-    /** The stored form. It never changes. */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
-    record Saved(String options, byte[] model, @Nullable BadSample lastReject) {}
+    /** Starting a model and merging it costs as much as learning some thousand rows. */
+    private static final int MOST_LOGGED_ROWS = 4096;
 
-    /** Null if it is empty, or if the live model has moved on. */
+    /** A part travels as one record, which must fit the buffer of a window operator. */
+    private static final int MOST_LOGGED_BYTES = 1 << 20;
+
+    /**
+     * The stored form. It never changes.
+     *
+     * @param bytes those of a {@link SampleLog}, or else of a model
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
+    record Saved(
+            String options,
+            boolean isLog,
+            byte[] bytes,
+            @Nullable BadSample lastReject) {}
+
+    /** Null if it is empty or a log, or if the live model has moved on. */
     private @Nullable Saved saved;
 
     private @Nullable Live live;
 
+    /** The rows of a new {@link #part}, until it has a model, and their options. */
+    private @Nullable SampleLog log;
+
+    private String logOptions = "";
+
     Accumulator(@Nullable Saved saved) {
         this.saved = saved;
+    }
+
+    /**
+     * One that is likely to be merged soon: in two phases, Flink makes a part of each key's rows at every checkpoint. A small
+     * part only logs its rows, and the whole learns them, which is both quicker and more exact than merging.
+     */
+    static Accumulator part() {
+        Accumulator part = new Accumulator(null);
+        part.log = new SampleLog();
+        return part;
     }
 
     /** Null if it is empty. */
     @Nullable
     Saved save() {
         if (live == null) {
-            return saved;
+            return log == null || log.count() == 0 ? saved : new Saved(logOptions, true, log.bytes(), null);
         }
         synchronized (live.definition) {
             if (saved == null) {
-                saved = new Saved(live.options.toString(), live.model.save(), live.lastReject);
+                saved = new Saved(live.options.toString(), false, live.model.save(), live.lastReject);
             }
             return saved;
         }
     }
 
     void learn(StringData options, Sample sample, Function<String, Definition> definitions) {
+        if (log != null && log.count() < MOST_LOGGED_ROWS && log.sizeInBytes() < MOST_LOGGED_BYTES) {
+            if (log.add(sample).count() == 1) {
+                logOptions = options.toString();
+            }
+            return;
+        }
         Live current = toChange(options, definitions);
         synchronized (current.definition) {
-            try {
-                current.model.learn(sample, current);
-            } catch (BadSample e) {
-                current.reject(e);
-            }
+            current.learn(sample);
         }
     }
 
@@ -61,12 +92,22 @@ public final class Accumulator {
     }
 
     void merge(Accumulator other, Function<String, Definition> definitions) {
-        Live part = other.toRead(definitions);
-        if (part == null) {
-            return;
-        }
-        if (live == null && saved == null) {
+        Saved stored = other.live == null ? other.save() : null;
+        if (stored != null && stored.isLog) {
+            Live whole = toChange(StringData.fromString(stored.options), definitions);
+            synchronized (whole.definition) {
+                SampleLog.replay(stored.bytes, whole::learn);
+            }
+        } else if (live == null && save() == null) {
             saved = other.save();
+            log = null;
+        } else {
+            mergeModel(other.toRead(definitions), definitions);
+        }
+    }
+
+    private void mergeModel(@Nullable Live part, Function<String, Definition> definitions) {
+        if (part == null) {
             return;
         }
         Live whole = toChange(part.options, definitions);
@@ -97,8 +138,10 @@ public final class Accumulator {
     }
 
     private @Nullable Live toRead(Function<String, Definition> definitions) {
-        if (live == null && saved != null) {
-            live = new Live(saved.options, saved, definitions);
+        Saved stored = live == null ? save() : null;
+        if (stored != null) {
+            live = new Live(stored.options, stored, definitions);
+            log = null;
         }
         return live;
     }
@@ -109,6 +152,7 @@ public final class Accumulator {
             live = new Live(options.toString(), save(), definitions);
         }
         saved = null;
+        log = null;
         live.estimate = null;
         return live;
     }
@@ -125,10 +169,23 @@ public final class Accumulator {
         Live(String options, @Nullable Saved saved, Function<String, Definition> definitions) {
             this.options = StringData.fromString(options);
             definition = definitions.apply(options);
-            synchronized (definition) {
-                model = saved == null ? definition.learner().newModel() : definition.restore(saved.model);
-            }
             lastReject = saved == null ? null : saved.lastReject;
+            synchronized (definition) {
+                model = saved == null || saved.isLog
+                        ? definition.learner().newModel()
+                        : definition.restore(saved.bytes);
+                if (saved != null && saved.isLog) {
+                    SampleLog.replay(saved.bytes, this::learn);
+                }
+            }
+        }
+
+        void learn(Sample sample) {
+            try {
+                model.learn(sample, this);
+            } catch (BadSample e) {
+                reject(e);
+            }
         }
 
         @Override

@@ -14,7 +14,6 @@ import org.apache.flink.types.StringValue;
 public final class AccumulatorSerializer extends TypeSerializerSingleton<Accumulator> {
     private static final long serialVersionUID = 1;
 
-    /** It leads each value, since Flink SQL passes on the bytes of a RAW value without migrating them. */
     private static final int VERSION = 1;
 
     @Override
@@ -26,7 +25,8 @@ public final class AccumulatorSerializer extends TypeSerializerSingleton<Accumul
             return;
         }
         StringValue.writeString(saved.options(), out);
-        BytePrimitiveArraySerializer.INSTANCE.serialize(saved.model(), out);
+        out.writeBoolean(saved.isLog());
+        BytePrimitiveArraySerializer.INSTANCE.serialize(saved.bytes(), out);
         BadSample reject = saved.lastReject();
         out.writeBoolean(reject != null);
         if (reject != null) {
@@ -37,19 +37,16 @@ public final class AccumulatorSerializer extends TypeSerializerSingleton<Accumul
 
     @Override
     public Accumulator deserialize(DataInputView in) throws IOException {
-        int version = in.readUnsignedByte();
-        if (version != VERSION) {
-            throw new IOException("the aggregate's state has version " + version + ", and this jar reads " + VERSION
-                    + "; use the meridian-sql.jar that wrote it, or a later one");
-        }
+        Versions.require(in.readUnsignedByte(), VERSION);
         if (!in.readBoolean()) {
             return createInstance();
         }
         String options = StringValue.readString(in);
-        byte[] model = BytePrimitiveArraySerializer.INSTANCE.deserialize(in);
+        boolean isLog = in.readBoolean();
+        byte[] bytes = BytePrimitiveArraySerializer.INSTANCE.deserialize(in);
         BadSample reject =
                 in.readBoolean() ? new BadSample(StringValue.readString(in), StringValue.readString(in)) : null;
-        return new Accumulator(new Accumulator.Saved(options, model, reject));
+        return new Accumulator(new Accumulator.Saved(options, isLog, bytes, reject));
     }
 
     @Override

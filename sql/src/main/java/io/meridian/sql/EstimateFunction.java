@@ -34,6 +34,11 @@ public final class EstimateFunction extends ModelAggregate {
         }
     }
 
+    @Override
+    public Accumulator createAccumulator() {
+        return Accumulator.part();
+    }
+
     public void merge(Accumulator accumulator, Iterable<Accumulator> parts) {
         parts.forEach(part -> accumulator.merge(part, workspace()));
     }

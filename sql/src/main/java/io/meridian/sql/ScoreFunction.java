@@ -58,7 +58,7 @@ public final class ScoreFunction extends ProcessTableFunction<RowData> implement
     public TypeInference getTypeInference(DataTypeFactory types) {
         LinkedHashMap<String, StateTypeStrategy> state = new LinkedHashMap<>();
         state.put("model", stateOf(MapView.newMapViewDataType(DataTypes.INT(), DataTypes.BYTES())));
-        state.put("arrivals", stateOf(ListView.newListViewDataType(Arrival.TYPE)));
+        state.put("arrivals", stateOf(ListView.newListViewDataType(DataTypes.BYTES())));
         state.put("progress", stateOf(DataTypes.ROW(DataTypes.FIELD("watermark", DataTypes.BIGINT()))));
         return TypeInference.newBuilder()
                 .staticArguments(ScoreCall.ARGUMENTS)
@@ -87,7 +87,7 @@ public final class ScoreFunction extends ProcessTableFunction<RowData> implement
     public void eval(
             Context context,
             MapView<Integer, byte[]> saved,
-            ListView<RowData> arrivals,
+            ListView<byte[]> arrivals,
             Row progress,
             RowData row,
             Object... planned)
@@ -100,19 +100,18 @@ public final class ScoreFunction extends ProcessTableFunction<RowData> implement
             collect(Results.event(e, arguments.columns().time(row)));
             return;
         }
-        arrivals.add(Arrival.of(sample));
+        arrivals.add(new SampleLog().add(sample).bytes());
         TimeContext<Long> clock = context.timeContext(Long.class);
         long watermark = Objects.requireNonNullElse(clock.currentWatermark(), Long.MIN_VALUE);
         // A late row is judged at the next watermark.
         clock.registerOnTime(Math.max(sample.time() + arguments.lateness(), watermark + 1));
     }
 
-    public void onTimer(
-            OnTimerContext context, MapView<Integer, byte[]> saved, ListView<RowData> arrivals, Row progress)
+    public void onTimer(OnTimerContext context, MapView<Integer, byte[]> saved, ListView<byte[]> arrivals, Row progress)
             throws Exception {
         TimeContext<Long> clock = context.timeContext(Long.class);
         Long reached = progress.getFieldAs(0);
-        Iterable<RowData> waiting = arrivals.get();
+        Iterable<byte[]> waiting = arrivals.get();
         if (reached != null && clock.time() <= reached && !waiting.iterator().hasNext()) {
             // An earlier timer of the same watermark has done this one's work.
             return;
@@ -129,15 +128,15 @@ public final class ScoreFunction extends ProcessTableFunction<RowData> implement
     }
 
     private final class Output implements Listener {
-        void learn(Model model, Iterable<RowData> arrivals, long watermark) {
-            Sample sample = new Sample();
-            for (RowData arrival : arrivals) {
-                Arrival.read(arrival, sample);
-                try {
-                    model.offer(sample, this);
-                } catch (BadSample e) {
-                    reject(e, sample);
-                }
+        void learn(Model model, Iterable<byte[]> arrivals, long watermark) {
+            for (byte[] arrival : arrivals) {
+                SampleLog.replay(arrival, sample -> {
+                    try {
+                        model.offer(sample, this);
+                    } catch (BadSample e) {
+                        reject(e, sample);
+                    }
+                });
             }
             if (watermark == END) {
                 model.release(this);

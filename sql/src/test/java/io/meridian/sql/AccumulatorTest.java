@@ -2,6 +2,7 @@ package io.meridian.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import io.meridian.geometry.Sample;
 import java.io.IOException;
@@ -33,7 +34,7 @@ class AccumulatorTest {
     }
 
     private static byte[] bytes(Accumulator accumulator) {
-        return accumulator.save().model();
+        return accumulator.save().bytes();
     }
 
     @Test
@@ -67,6 +68,28 @@ class AccumulatorTest {
 
         assertThat(whole.estimate(subtask).getLong(1)).isEqualTo(11);
         assertThat(part.estimate(subtask).getLong(1)).isEqualTo(5);
+    }
+
+    @Test
+    void smallPartsGiveTheModelOfOneStreamAndLargeOnesAreMerged() throws IOException {
+        Accumulator stream = learn(SERIALIZER.createInstance(), PCA, 300, new Random(1));
+        Accumulator whole = Accumulator.part();
+        Random random = new Random(1);
+        for (int i = 0; i < 100; i++) {
+            whole.merge(
+                    InstantiationUtil.deserializeFromByteArray(
+                            SERIALIZER,
+                            InstantiationUtil.serializeToByteArray(
+                                    SERIALIZER, learn(Accumulator.part(), PCA, 3, random))),
+                    subtask);
+        }
+        assertThat(whole.estimate(subtask).getArray(5).toDoubleArray())
+                .containsExactly(stream.estimate(subtask).getArray(5).toDoubleArray(), within(1e-9));
+
+        Accumulator large = learn(Accumulator.part(), PCA, 5000, random);
+        assertThat(large.save().isLog()).isFalse();
+        whole.merge(large, subtask);
+        assertThat(whole.estimate(subtask).getLong(1)).isEqualTo(5300);
     }
 
     @Test
