@@ -38,11 +38,14 @@ final class Throttle<T> {
         setTimer();
     }
 
-    /** Runs the action for all that wait, now. */
+    /** Runs the action for all that wait, now. That uses the share too, but runs up no debt beyond its own cost. */
     void flush() {
+        long start = clock.getCurrentProcessingTime();
         while (!waiting.isEmpty()) {
             runFirst();
         }
+        lastRound = start;
+        paidAt = Math.max(paidAt, start + TIME_PARTS * (clock.getCurrentProcessingTime() - start));
     }
 
     private void setTimer() {
@@ -59,15 +62,22 @@ final class Throttle<T> {
     }
 
     private void round(long time) {
-        lastRound = clock.getCurrentProcessingTime();
+        // A flush may have come since the timer was set.
+        if (time >= lastRound + intervalMillis) {
+            lastRound = clock.getCurrentProcessingTime();
+            runWithinShare();
+        }
+        timerIsSet = false;
+        setTimer();
+    }
+
+    private void runWithinShare() {
         while (!waiting.isEmpty() && paidAt <= clock.getCurrentProcessingTime()) {
             long start = clock.getCurrentProcessingTime();
             runFirst();
             long spent = clock.getCurrentProcessingTime() - start;
             paidAt = Math.max(paidAt, start - CREDIT_MILLIS) + TIME_PARTS * spent;
         }
-        timerIsSet = false;
-        setTimer();
     }
 
     private void runFirst() {
