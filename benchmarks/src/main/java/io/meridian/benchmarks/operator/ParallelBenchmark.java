@@ -4,6 +4,8 @@ import io.meridian.geometry.Catalog;
 import io.meridian.geometry.Learner;
 import io.meridian.geometry.Model;
 import io.meridian.geometry.Sample;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -14,6 +16,7 @@ public final class ParallelBenchmark {
     private static final Map<String, String> PCA = Map.of("task", "pca", "dim", "768", "rank", "32");
     private static final int ROWS_PER_CORE = 300_000;
     private static final int ROWS_OF_A_PART = 20_000;
+    private static final int ROWS_TO_TIME = 4096;
     private static final int REPEATS = 21;
 
     private ParallelBenchmark() {}
@@ -33,36 +36,38 @@ public final class ParallelBenchmark {
     /** Each as the job does it: a part's estimate is checked before it is saved, and a snapshot is restored to be merged. */
     private static void printCosts(Rows rows) {
         Learner learner = Catalog.load().learner(PCA);
-        Model whole = learnt(learner, rows, 0);
-        Model part = learnt(learner, rows, ROWS_OF_A_PART);
+        Model whole = learn(learner.newModel(), rows, 0, ROWS_OF_A_PART);
+        Model part = learn(learner.newModel(), rows, ROWS_OF_A_PART, ROWS_OF_A_PART);
         byte[] snapshot = part.save();
         double toSave = medianMillis(() -> {
             part.estimate();
             part.save();
         });
+        double toLearn = medianMillis(() -> learn(whole, rows, 0, ROWS_TO_TIME)) / ROWS_TO_TIME;
         double toMerge = medianMillis(() -> whole.merge(learner.restore(snapshot)));
         System.out.printf(
                 Locale.ROOT,
-                "  a snapshot has %,d bytes, and takes %.1f ms to make and %.1f ms to merge%n",
+                "  a row takes %.1f us to learn; a snapshot has %,d bytes, and takes %.1f ms to make and %.1f ms to merge%n",
+                1000 * toLearn,
                 snapshot.length,
                 toSave,
                 toMerge);
     }
 
-    private static Model learnt(Learner learner, Rows rows, int first) {
-        Model model = learner.newModel();
-        for (int row = first; row < first + ROWS_OF_A_PART; row++) {
+    private static Model learn(Model model, Rows rows, int first, int count) {
+        for (int row = first; row < first + count; row++) {
             model.learn(Sample.of(rows.values(row)));
         }
         return model;
     }
 
     private static double medianMillis(Runnable action) {
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
         double[] millis = new double[REPEATS];
         for (int i = 0; i < REPEATS; i++) {
-            long start = System.nanoTime();
+            long start = threads.getCurrentThreadCpuTime();
             action.run();
-            millis[i] = (System.nanoTime() - start) / 1e6;
+            millis[i] = (threads.getCurrentThreadCpuTime() - start) / 1e6;
         }
         Arrays.sort(millis);
         return millis[REPEATS / 2];
