@@ -24,10 +24,15 @@ public final class JsonValues {
             if (json.nextToken() != JsonToken.START_OBJECT) {
                 throw new BadRecord("malformed", "this is not a JSON object; write one in braces");
             }
-            return new JsonValues().fields(json);
+            return object(json);
         } catch (IOException e) {
             throw Json.malformed(e);
         }
+    }
+
+    /** The object that starts at the current token. */
+    static Map<String, @Nullable Object> object(JsonParser json) throws IOException, BadRecord {
+        return new JsonValues().fields(json);
     }
 
     /** What a {@code set} command brings: its field {@code estimate}, or else its own fields. */

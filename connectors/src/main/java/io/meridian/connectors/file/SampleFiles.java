@@ -1,5 +1,6 @@
 package io.meridian.connectors.file;
 
+import io.meridian.connectors.codec.Gzip;
 import io.meridian.connectors.record.InputOptions;
 import io.meridian.connectors.record.SampleSink;
 import java.io.EOFException;
@@ -27,7 +28,7 @@ public final class SampleFiles {
     private static void read(Source source, InputStream bytes, InputOptions options, SampleSink sink)
             throws IOException {
         try {
-            readPlain(source, Source.unpack(bytes), options, sink);
+            readPlain(source, Gzip.unpack(bytes), options, sink);
         } catch (ZipException | EOFException e) {
             throw new BadFile(source.name(), "the gzip data is damaged or cut short; copy or compress the file again");
         }

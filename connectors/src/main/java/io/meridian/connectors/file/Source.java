@@ -1,6 +1,6 @@
 package io.meridian.connectors.file;
 
-import java.io.BufferedInputStream;
+import io.meridian.connectors.codec.Gzip;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
@@ -8,7 +8,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,21 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param stored the regular file that holds the bytes; null for a pipe
  */
 record Source(String name, @Nullable Path stored) {
-    private static final byte[] GZIP = {0x1f, (byte) 0x8b};
-    private static final int BUFFER_BYTES = 1 << 16;
-
-    /** The bytes without gzip, in a stream that supports marks. */
-    static InputStream unpack(InputStream bytes) throws IOException {
-        // Only for the look at the start: the readers' large reads go past a small buffer, without a copy.
-        InputStream in = new BufferedInputStream(bytes);
-        return FileFormat.startsWith(in, GZIP)
-                ? new BufferedInputStream(new GZIPInputStream(in, BUFFER_BYTES), BUFFER_BYTES)
-                : in;
-    }
-
     /** The unpacked bytes once more; none for a pipe. */
     InputStream reopen() throws IOException {
-        return stored == null ? InputStream.nullInputStream() : unpack(Files.newInputStream(stored));
+        return stored == null ? InputStream.nullInputStream() : Gzip.unpack(Files.newInputStream(stored));
     }
 
     /** The file, if it holds the unpacked bytes as they are. */
@@ -40,8 +27,8 @@ record Source(String name, @Nullable Path stored) {
         if (stored == null) {
             return null;
         }
-        try (InputStream start = new BufferedInputStream(Files.newInputStream(stored))) {
-            return FileFormat.startsWith(start, GZIP) ? null : stored;
+        try (InputStream start = Files.newInputStream(stored)) {
+            return Gzip.isPacked(start) ? null : stored;
         }
     }
 
