@@ -71,6 +71,7 @@ class HostileStreamsTest {
                 "task=pca; rank=2; step=constant:1; method=optimistic",
                 "task=pca; rank=1; step=poly:1,1,0; method=proximal",
                 "task=pca; rank=2; standardize=20; band=1-9; rate=50",
+                "task=mean; manifold=euclidean; notch=10; rate=50",
                 "task=health",
                 "task=health; freeze-after=120",
                 "task=robust-pca; rank=2",

@@ -139,7 +139,7 @@ class ModelTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "task=mean; manifold=spd; standardize=25; band=5-20; rate=100; window=12; hop=2",
+                "task=mean; manifold=spd; standardize=25; notch=16; band=5-20; rate=100; window=12; hop=2",
                 "task=classify; manifold=spd; epoch=-3:17",
                 "task=kmeans; manifold=euclidean; clusters=3; half-life=90",
                 "task=pca; rank=1; standardize=40; alarm-rate=0.1; learn-alarms=false; freeze-after=250"

@@ -44,6 +44,7 @@ final class Merging {
                     "window",
                     "epoch",
                     "band",
+                    "notch",
                     "hop",
                     "covariance",
                     "rate"),

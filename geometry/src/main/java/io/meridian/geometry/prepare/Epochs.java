@@ -1,11 +1,14 @@
 package io.meridian.geometry.prepare;
 
+import io.meridian.geometry.Estimate;
+import io.meridian.geometry.Key;
 import io.meridian.geometry.Sample;
 import io.meridian.geometry.option.Option;
 import io.meridian.geometry.state.Part;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +32,11 @@ final class Epochs implements Stage {
             "A:B",
             "One covariance from rows A to B-1 after each marker: a row whose label is neither empty nor 0.",
             Epochs::span);
+
+    static final Key<List<String>> LABELS = Key.texts("labels");
+
+    /** Fewer are often of one class by chance. */
+    private static final int EPOCHS_TO_WARN = 10;
 
     private static final Pattern NO_MARKER = Pattern.compile("\\s*([-+]?0*\\.?0+|0+\\.)?\\s*");
 
@@ -100,6 +108,17 @@ final class Epochs implements Stage {
     public void restart() {
         ring.clear();
         markers.clear();
+    }
+
+    /** The task has described itself by now, and one that learns classes has named them. */
+    @Override
+    public void describe(Estimate.Builder estimate) {
+        Estimate learnt = estimate.build();
+        if (learnt.count() >= EPOCHS_TO_WARN
+                && learnt.find(LABELS).orElse(List.of()).size() == 1) {
+            estimate.warn("all epochs so far are of one class; a label of 0 is no marker, so if 0 is a class,"
+                    + " number the classes from 1 or name them, and keep 0 for the rows without a marker");
+        }
     }
 
     @Override

@@ -1,45 +1,27 @@
 package io.meridian.geometry.prepare;
 
 import io.meridian.geometry.Sample;
-import io.meridian.geometry.option.BadOption;
+import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.option.Option;
-import io.meridian.geometry.option.Options;
 import io.meridian.geometry.space.Shape;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import uk.me.berndporr.iirj.Biquad;
-import uk.me.berndporr.iirj.Butterworth;
+import uk.me.berndporr.iirj.Cascade;
 
-/** Causal Butterworth band-pass filters, whose outputs are stacked band by band. iirj designs them. */
+/** Causal filters of second-order sections, whose outputs are stacked filter by filter. iirj designs them. */
 final class FilterBank {
-    /** A range of frequencies in hertz. */
-    record Band(double low, double high) {
-        @Override
-        public String toString() {
-            return low + "-" + high;
-        }
-    }
-
-    static final Option<List<Band>> BAND = new Option<>(
-            "band",
-            "HZ",
-            "Band-pass filters of order 4, such as 15-25,25-35. Their channels are stacked. Needs rate.",
-            FilterBank::bands);
-    static final Option<Double> RATE =
-            Option.real("rate", "HZ", "a positive number", rate -> rate > 0, "The rows per second, for band.");
-
-    /** A band-pass filter of order 4 is this many second-order sections. */
-    private static final int ORDER = 4;
-
-    private static final int MOST_BANDS = 64;
+    static final Option<Double> RATE = Option.real(
+            "rate", "HZ", "a positive number", rate -> rate > 0, "The rows per second, for band and notch.");
 
     private final int channels;
+    private final boolean passesLevel;
 
     /** For each section, its coefficient on each stacked channel, so that one loop serves all the bands. */
     private final double[][] b0;
@@ -51,57 +33,34 @@ final class FilterBank {
     private final double[] signal;
     private final Sample out = new Sample();
 
-    FilterBank(Options options, int channels) {
+    /**
+     * @param filters each is a series of designs, and all have as many sections
+     * @param passesLevel whether the one filter's gain at 0 Hz is 1. Otherwise that of all is 0
+     */
+    FilterBank(List<List<Cascade>> filters, int channels, boolean passesLevel) {
         this.channels = channels;
-        List<Band> bands = options.require(BAND, "a filter");
-        double rate = options.require(RATE, "band");
-        Shape.requireRoom(channels, bands.size());
-        List<Butterworth> designs =
-                bands.stream().map(band -> design(band, rate)).toList();
-        signal = new double[channels * bands.size()];
-        b0 = spread(designs, Biquad::getB0);
-        b1 = spread(designs, Biquad::getB1);
-        b2 = spread(designs, Biquad::getB2);
-        a1 = spread(designs, Biquad::getA1);
-        a2 = spread(designs, Biquad::getA2);
+        this.passesLevel = passesLevel;
+        Shape.requireRoom(channels, filters.size());
+        List<List<Biquad>> sections = filters.stream().map(FilterBank::sections).toList();
+        signal = new double[channels * filters.size()];
+        b0 = spread(sections, Biquad::getB0);
+        b1 = spread(sections, Biquad::getB1);
+        b2 = spread(sections, Biquad::getB2);
+        a1 = spread(sections, Biquad::getA1);
+        a2 = spread(sections, Biquad::getA2);
     }
 
-    private static List<Band> bands(String text) {
-        String expected = "up to " + MOST_BANDS + " ranges of hertz above 0, such as 8-12,15-25";
-        List<String> ranges = Option.items(text);
-        List<Band> bands = new ArrayList<>();
-        for (String range : ranges) {
-            String[] ends = range.split("-", 2);
-            double low = Option.number(
-                    ends[0], expected, hertz -> hertz > 0 && ends.length == 2 && ranges.size() <= MOST_BANDS);
-            bands.add(new Band(low, Option.number(ends[1], expected, hertz -> hertz > low)));
-        }
-        return bands;
+    private static List<Biquad> sections(List<Cascade> series) {
+        return series.stream()
+                .flatMap(design -> IntStream.range(0, design.getNumBiquads()).mapToObj(design::getBiquad))
+                .toList();
     }
 
-    private static Butterworth design(Band band, double rate) {
-        if (band.high >= rate / 2) {
-            throw new BadOption(
-                    BAND,
-                    "the band " + band + " reaches half the rate, " + rate / 2
-                            + " Hz, above which rows hold nothing; lower it, or correct rate");
-        }
-        if (Math.min(band.low, band.high - band.low) < 1e-6 * rate) {
-            throw new BadOption(
-                    BAND,
-                    "the band " + band
-                            + " is too low or narrow for a stable filter at this rate; keep both above a millionth of the rate");
-        }
-        Butterworth filter = new Butterworth();
-        filter.bandPass(ORDER, rate, (band.low + band.high) / 2, band.high - band.low);
-        return filter;
-    }
-
-    private double[][] spread(List<Butterworth> designs, ToDoubleFunction<Biquad> coefficient) {
-        double[][] sections = new double[ORDER][signal.length];
-        for (int s = 0; s < ORDER; s++) {
+    private double[][] spread(List<List<Biquad>> filters, ToDoubleFunction<Biquad> coefficient) {
+        double[][] sections = new double[filters.get(0).size()][signal.length];
+        for (int s = 0; s < sections.length; s++) {
             for (int i = 0; i < signal.length; i++) {
-                Biquad section = designs.get(i / channels).getBiquad(s);
+                Biquad section = filters.get(i / channels).get(s);
                 sections[s][i] = coefficient.applyAsDouble(section) / section.getA0();
             }
         }
@@ -118,8 +77,8 @@ final class FilterBank {
 
     private final class Filters implements Stage {
         private final Consumer<Sample> next;
-        private final double[][] first = new double[ORDER][signal.length];
-        private final double[][] second = new double[ORDER][signal.length];
+        private final double[][] first = new double[b0.length][signal.length];
+        private final double[][] second = new double[b0.length][signal.length];
 
         /** The first row. Taking it off is to start as if it had always held, so that an offset does not ring. */
         private final double[] level = new double[channels];
@@ -142,8 +101,11 @@ final class FilterBank {
                     signal[band + i] = row.get(i) - level[i] + 1e-250;
                 }
             }
-            for (int s = 0; s < ORDER; s++) {
+            for (int s = 0; s < b0.length; s++) {
                 section(b0[s], b1[s], b2[s], a1[s], a2[s], first[s], second[s]);
+            }
+            if (passesLevel) {
+                Vectors.add(1, level, signal);
             }
             out.derive(row, signal);
             next.accept(out);

@@ -37,7 +37,7 @@ public final class Preparation {
 
     /** The options that leave rows as rows. */
     private static final List<Option<?>> ROW_OPTIONS =
-            List.of(STANDARDIZE, FilterBank.BAND, FilterBank.RATE, Pauses.MAX_GAP);
+            List.of(STANDARDIZE, Notch.NOTCH, Bands.BAND, FilterBank.RATE, Pauses.MAX_GAP);
 
     /** Those that turn them into covariances. */
     private static final List<Option<?>> WINDOW_OPTIONS = List.of(WINDOW, HOP, Epochs.EPOCH, Covariance.OPTION);
@@ -46,7 +46,8 @@ public final class Preparation {
     private final Options options;
     private final Forgetting forgetting;
     private final int channels;
-    private final @Nullable FilterBank filters;
+    private final @Nullable FilterBank notch;
+    private final @Nullable FilterBank bands;
     private final @Nullable Covariance covariance;
 
     private Preparation(Setup setup) {
@@ -54,7 +55,8 @@ public final class Preparation {
         options = setup.options();
         forgetting = setup.forgetting();
         channels = setup.shape().dim(options, 1);
-        filters = options.has(FilterBank.BAND) ? new FilterBank(options, channels) : null;
+        notch = options.has(Notch.NOTCH) ? Notch.filters(options, channels) : null;
+        bands = options.has(Bands.BAND) ? Bands.filters(options, channels) : null;
         covariance = windowed(options) ? new Covariance(options, width(), windowRows()) : null;
         options.get(STANDARDIZE).ifPresent(rows -> requireRoom(STANDARDIZE, rows, channels));
     }
@@ -81,15 +83,15 @@ public final class Preparation {
         } else {
             options.refuse(HOP, "needs window");
         }
-        if (!options.has(FilterBank.BAND)) {
-            options.refuse(FilterBank.RATE, "needs band");
+        if (!filtered(options)) {
+            options.refuse(FilterBank.RATE, "needs band or notch");
         }
         if (!windowed) {
             options.refuse(Covariance.OPTION, "needs window or epoch");
         }
-        if (!windowed && !options.has(FilterBank.BAND)) {
+        if (!windowed && !filtered(options)) {
             if (!options.has(Ticks.EVERY)) {
-                options.refuse(Pauses.MAX_GAP, "needs band, window or epoch, or else every");
+                options.refuse(Pauses.MAX_GAP, "needs band, notch, window or epoch, or else every");
             }
             if (!options.has(STANDARDIZE)) {
                 return null;
@@ -113,9 +115,14 @@ public final class Preparation {
         if (!windowed(options) && points != ManifoldEntry.Points.ROWS) {
             throw new BadOption(
                     Spaces.MANIFOLD,
-                    "standardize and band work on raw rows; use manifold " + spaces.namesOf(ManifoldEntry.Points.ROWS)
-                            + ", a task that takes rows, or " + ofCovariances + " with window or epoch");
+                    "standardize, notch and band work on raw rows; use manifold "
+                            + spaces.namesOf(ManifoldEntry.Points.ROWS) + ", a task that takes rows, or "
+                            + ofCovariances + " with window or epoch");
         }
+    }
+
+    private static boolean filtered(Options options) {
+        return options.has(Notch.NOTCH) || options.has(Bands.BAND);
     }
 
     private static boolean windowed(Options options) {
@@ -141,7 +148,7 @@ public final class Preparation {
 
     /** The channels after the filters. */
     private int width() {
-        return filters == null ? channels : filters.width();
+        return bands == null ? channels : bands.width();
     }
 
     /** The rows of a window or an epoch, or 0 if rows stay rows. */
@@ -168,7 +175,7 @@ public final class Preparation {
 
     /** Names the layout and meaning of the state. */
     public String signature() {
-        return Stream.of(FilterBank.BAND, FilterBank.RATE, WINDOW, Epochs.EPOCH)
+        return Stream.of(Notch.NOTCH, Bands.BAND, FilterBank.RATE, WINDOW, Epochs.EPOCH)
                 .filter(options::has)
                 .map(option -> " " + option.name() + " " + options.require(option, ""))
                 .collect(Collectors.joining(
@@ -182,7 +189,7 @@ public final class Preparation {
      */
     public void validate(Sample row, boolean gaps) {
         row.requireVector(channels);
-        if (gaps && filters == null) {
+        if (gaps && notch == null && bands == null) {
             row.countGaps();
         } else {
             row.squaredNorm();
@@ -199,8 +206,11 @@ public final class Preparation {
                             ? new Windows(covariance, options.get(HOP).orElse(covariance.rows), sink)
                             : new Epochs(covariance, options.require(Epochs.EPOCH, "an epoch"), sink));
         }
-        if (filters != null) {
-            stages.push(filters.newStage(next.get()));
+        if (bands != null) {
+            stages.push(bands.newStage(next.get()));
+        }
+        if (notch != null) {
+            stages.push(notch.newStage(next.get()));
         }
         double maxGap = options.get(Pauses.MAX_GAP).orElse(Double.POSITIVE_INFINITY);
         Consumer<Sample> nextRow = sink::noteRow;

@@ -15,6 +15,7 @@ import static io.meridian.geometry.Fixtures.scores;
 import static io.meridian.geometry.Fixtures.vector;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.meridian.geometry.BadSample;
@@ -139,6 +140,72 @@ class PreparationTest {
             assertThat(power).isCloseTo(1 / (1 + Math.pow(detuning, 8)), withinPercentage(0.01));
             assertThat(out).allMatch(row -> Math.abs(row.get(channel)) < 2 && Math.abs(row.get(channel + 1)) < 1e-100);
         }
+    }
+
+    private static double gain(String options, double rate, double hertz) {
+        List<double[]> rows = IntStream.range(0, (int) (12 * rate))
+                .mapToObj(
+                        i -> vector(Math.sin(2 * Math.PI * hertz * i / rate), Math.cos(2 * Math.PI * hertz * i / rate)))
+                .toList();
+        Sample last = prepare("task=pca; rate=" + rate + "; " + options, rows).get(rows.size() - 1);
+        return Math.hypot(last.get(0), last.get(1));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"50, 250", "60, 250", "60, 128", "50, 1024"})
+    void theNotchHasButterworthsGainAroundEachHarmonic(double mains, double rate) {
+        for (double hertz : vector(1, 30, mains - 2, mains, mains + 0.2, 0.47 * rate, 2 * mains, 3 * mains + 0.6)) {
+            double warped = Math.tan(Math.PI * hertz / rate);
+            double expected = 1;
+            for (double harmonic = mains; harmonic < rate / 2; harmonic += mains) {
+                double centre = Math.tan(Math.PI * harmonic / rate);
+                double width = 0.08 * mains * Math.PI / rate * (1 + centre * centre);
+                expected /= Math.sqrt(1 + Math.pow(width * warped / (warped * warped - centre * centre), 6));
+            }
+            assertThat(gain("notch=" + mains, rate, hertz))
+                    .as("at %s Hz", hertz)
+                    .isCloseTo(expected, within(1e-6));
+        }
+    }
+
+    @Test
+    void theNotchTakesMainsThatIsOffAHarmonicAtHalfTheRateAndHumInsideABand() {
+        assertThat(gain("notch=50", 200, 50.2)).isLessThan(1.1e-3);
+        assertThat(gain("notch=50", 200, 100.4)).isLessThan(1e-2);
+        assertThat(gain("notch=50; band=20-80,5-10", 200, 49.8)).isLessThan(1.1e-3);
+        assertThat(gain("notch=50; band=20-80,5-10", 200, 35)).isCloseTo(1, within(1e-2));
+    }
+
+    @Test
+    void anOffsetPassesTheNotchWithoutRingingAlsoAfterAPause() {
+        List<Sample> rows = new ArrayList<>();
+        for (int i = 0; i < 40; i++) {
+            rows.add(Sample.of(vector(i < 20 ? 1e9 : -7, 3)));
+            rows.get(i).time(4L * i + (i < 20 ? 0 : 5000));
+        }
+        assertThat(prepare("task=pca; notch=50; rate=250; max-gap=1s", rows))
+                .extracting(row -> row.get(0))
+                .containsExactlyElementsOf(rows.stream().map(row -> row.get(0)).toList());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"notch=50, rate", "notch=50; rate=100, half the rate", "notch=1e-9; rate=100, too low"})
+    void aNotchThatCannotWorkIsRefused(String options, String reason) {
+        assertThatThrownBy(() -> model("task=mean; manifold=euclidean; dim=2; " + options))
+                .hasMessageContaining(reason);
+    }
+
+    @Test
+    void theEstimateSaysSoWhileAllMarkersButThoseOfOneClassAreZero() {
+        Model model = model("task=classify; manifold=spd; epoch=0:5");
+        for (int i = 0; i < 200; i++) {
+            model.learn(labelled(random.doubles(2).toArray(), i % 10 == 0 ? "1" : "0"));
+        }
+        assertThat(model.estimate().get("warning")).asString().contains("one class", "from 1");
+        for (int i = 0; i < 5; i++) {
+            model.learn(labelled(random.doubles(2).toArray(), i == 0 ? "2" : "0"));
+        }
+        assertThat(model.estimate()).doesNotContainKey("warning");
     }
 
     @Test
