@@ -10,7 +10,10 @@ import java.util.regex.Pattern;
 /** Rows per CPU second of each way into the engine, beside the way that Meridian's own job feeds it. */
 public final class OperatorBenchmark {
     private static final int RUNS = 3;
-    private static final int MODELS = 1000;
+
+    /** Few enough that each soon passes its first samples, whose higher cost would hide that of the operator. */
+    private static final int MODELS = 100;
+
     private static final List<String> BACKENDS = List.of("hashmap", "rocksdb");
 
     /** The first is the yardstick. */
