@@ -14,8 +14,8 @@ final class Rows implements Serializable {
     /** A prime, so that each model meets different values in each round. */
     private static final int DISTINCT_VALUES = 4093;
 
-    /** Long ago: the rows are a backlog, as in the other benchmarks of the job. */
-    private static final long START_MILLIS = 1_700_000_000_000L;
+    /** Long ago: the rows are a backlog, as in the other benchmarks of the job. It begins an hour. */
+    private static final long START_MILLIS = 1_699_999_200_000L;
 
     final String title;
     final Map<String, String> options;
