@@ -1,5 +1,6 @@
 package io.meridian.cli;
 
+import io.meridian.job.config.StartFiles;
 import io.meridian.cli.files.ColumnNames;
 import io.meridian.cli.files.Fit;
 import io.meridian.cli.files.IncidentLog;
@@ -138,7 +139,13 @@ final class FitCommand implements Callable<Integer> {
         List<ModelDefinition> definitions = definitions(config);
         definitions = turnOn(Monitor.SCORES.name(), scoresFile, definitions);
         definitions = turnOn(Incidents.OPTION.name(), incidentsFile, definitions);
-        Learners learners = new Learners(definitions);
+        Learners learners = new Learners(
+                definitions,
+                StartFiles.read(
+                        definitions,
+                        // The models themselves need several times as much.
+                        Runtime.getRuntime().maxMemory() / 4,
+                        notice -> Errors.print(spec.commandLine().getErr(), notice)));
         InputOptions options = input.options(config, definitions).checkedBy(new ColumnCheck(definitions));
         ColumnNames columns = new ColumnNames(options);
         input.protectFromAll("--scores", "--incidents", "--rejects");
@@ -146,7 +153,7 @@ final class FitCommand implements Callable<Integer> {
         // An estimate of health is pages of numbers, of use only to a program.
         boolean tableOnly =
                 Output.isTerminal() && printEvery == 0 && definitions.stream().allMatch(FitCommand::isHealth);
-        boolean blames = scoresFile != null || definitions.stream().anyMatch(FitCommand::isWatched);
+        boolean blames = scoresFile != null || definitions.stream().anyMatch(ModelDefinition::isWatched);
         try (RejectLog rejects = input.openRejects();
                 RecordFile scores = new RecordFile(scoresFile);
                 IncidentLog incidents = new IncidentLog(incidentsFile)) {
@@ -213,11 +220,6 @@ final class FitCommand implements Callable<Integer> {
 
     private static boolean isHealth(ModelDefinition model) {
         return "health".equals(model.options().get("task"));
-    }
-
-    /** A learner could say so only once it knows the size of its rows. */
-    private static boolean isWatched(ModelDefinition model) {
-        return isHealth(model) || model.options().containsKey(Incidents.OPTION.name());
     }
 
     /** A pipe holds only estimates. Incidents that no file took are shown in any case, or they would be lost. */

@@ -80,6 +80,7 @@ final class RunCommand implements Callable<Integer> {
             config = config.skippingGaps();
         }
         PrintWriter err = spec.commandLine().getErr();
+        config = config.withStarts(notice -> Errors.print(err, notice));
         try (LocalRun run = LocalRun.untilExit();
                 Dashboard dashboard = Dashboard.bind(dashboardPort)) {
             LocalRun.Running job = run.start(config, dataDir, kafkaPort, afresh);

@@ -1,5 +1,10 @@
 package io.meridian.cli;
 
+import io.meridian.connectors.codec.EstimateFile;
+import io.meridian.cli.client.KnownModels;
+import io.meridian.job.config.Glob;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import io.meridian.cli.client.NameCheck;
 import io.meridian.cli.client.SendId;
 import io.meridian.cli.client.Sender;
@@ -38,7 +43,7 @@ import picocli.CommandLine.Spec;
         sortOptions = false,
         footerHeading = "%nExamples:%n",
         footer = {
-            "  meridian tell freeze pump-7 pump-8",
+            "  meridian tell freeze pump-7 'fan-*'",
             "  meridian tell accept pump-7",
             "  meridian tell set tilt-1 --point '[0, 0, 1]'",
             "  meridian fit --config meridian.yaml history.csv | meridian tell set --from -"
@@ -55,8 +60,11 @@ final class TellCommand implements Callable<Integer> {
     @Parameters(
             index = "1..*",
             paramLabel = "MODEL",
-            description = "The models' names (with --from, default: those in the file).")
+            description = "The models' names, or patterns with * and ? (with --from, default: those in the file).")
     List<String> models = List.of();
+
+    @Option(names = "--literal", description = "Take * and ? as part of a name.")
+    boolean literal;
 
     @Option(names = "--point", paramLabel = "JSON", description = "For set: the point.")
     @Nullable
@@ -77,97 +85,130 @@ final class TellCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Map<String, Map<String, @Nullable Object>> orders;
-        try {
-            orders = orders();
-            for (String model : orders.keySet()) {
-                Names.model(model);
-            }
-        } catch (BadRecord e) {
-            throw Failure.usage(String.valueOf(e.getMessage()));
-        }
-        if (orders.isEmpty()) {
-            throw Failure.usage("name the models, as in: meridian tell " + verb.word() + " pump-7");
-        }
-        PrintWriter err = spec.commandLine().getErr();
-        // The job would start a model of this very name. Dropping one does no harm, and removes one so started.
-        models.stream().filter(model -> model.contains("*")).findFirst().ifPresent(pattern -> {
-            String problem = "tell takes names, and " + Text.quote(pattern)
-                    + " is no pattern here; list the models, which 'meridian watch --once' shows";
-            if (verb != Command.Verb.DROP) {
-                throw Failure.usage(problem);
-            }
-            Errors.print(err, problem);
-        });
-        Config config = connection.config();
-        KafkaSettings kafka = connection.kafkaToWrite(config);
-        try (Sender sender = new Sender(kafka, SendId.next(kafka), Names.DEFAULT_MODEL, reject -> {})) {
-            // A model can be dropped without a definition.
-            if (config != null && verb != Command.Verb.DROP) {
-                sender.onName(new NameCheck(config, warning -> Errors.print(err, warning)));
-            }
-            orders.forEach((model, fields) -> sender.command(SampleEncoder.command(model, verb, fields)));
-        }
-        err.println("sent " + verb.word() + " to " + orders.size() + (orders.size() == 1 ? " model" : " models"));
-        return ExitCode.OK;
-    }
-
-    /** For each model, the fields that go with the command. */
-    private Map<String, Map<String, @Nullable Object>> orders() throws IOException {
         if ((point == null ? 0 : 1) + (estimates == null ? 0 : 1) != (verb == Command.Verb.SET ? 1 : 0)) {
             throw Failure.usage("set takes either --point or --from, and the other commands neither");
         }
+        if (models.isEmpty() && estimates == null) {
+            throw Failure.usage("name the models, as in: meridian tell " + verb.word() + " pump-7");
+        }
+        models.forEach(TellCommand::requireName);
+        Map<String, @Nullable Object> common = point == null ? Map.of() : parsePoint(point);
         Map<String, Map<String, @Nullable Object>> stored = estimates == null ? Map.of() : read(estimates);
-        Map<String, Map<String, @Nullable Object>> orders = new LinkedHashMap<>(models.isEmpty() ? stored : Map.of());
-        for (String model : models) {
-            if (estimates == null) {
-                orders.put(model, point == null ? Map.of() : parsePoint(point));
-            } else if (stored.containsKey(model) || stored.size() == 1) {
-                // A file's only estimate, often that of the model 'default', may seed any model.
-                orders.put(
-                        model,
-                        stored.getOrDefault(model, stored.values().iterator().next()));
+        // A file's only estimate, often that of the model 'default', may seed any model.
+        boolean ofFile = stored.size() > 1 || models.isEmpty();
+        Set<String> inFile = ofFile ? selectInFile(stored.keySet()) : Set.of();
+        Config config = connection.config();
+        KafkaSettings kafka = connection.kafkaToWrite(config);
+        Set<String> names;
+        try (Sender sender = new Sender(kafka, SendId.next(kafka), Names.DEFAULT_MODEL, reject -> {})) {
+            Set<String> known = knownModels(kafka, !ofFile && models.stream().anyMatch(this::isPattern));
+            names = ofFile ? inFile : select(known == null ? Set.of() : known, "; 'meridian watch --once' lists them");
+            if (known != null) {
+                warnOfNew(names.stream().filter(name -> !known.contains(name)).toList());
+            }
+            // A model can be dropped without a definition.
+            if (config != null && verb != Command.Verb.DROP) {
+                sender.onName(new NameCheck(config, this::warn));
+            }
+            for (String name : names) {
+                Map<String, @Nullable Object> fields = stored.isEmpty()
+                        ? common
+                        : Map.of("estimate", stored.getOrDefault(name, stored.values().iterator().next()));
+                sender.command(SampleEncoder.command(name, verb, fields));
+            }
+        }
+        spec.commandLine()
+                .getErr()
+                .println("sent " + verb.word() + " to " + names.size() + (names.size() == 1 ? " model" : " models"));
+        return ExitCode.OK;
+    }
+
+    private boolean isPattern(String word) {
+        return !literal && (word.contains("*") || word.contains("?"));
+    }
+
+    /** The names that were given, and those candidates that fit a pattern. A candidate's very name is no pattern. */
+    private Set<String> select(Set<String> candidates, String where) {
+        Set<String> names = new LinkedHashSet<>();
+        for (String word : models) {
+            if (!isPattern(word)) {
+                names.add(word);
+            } else if (candidates.contains(word)) {
+                warn("a model has the very name " + Text.quote(word) + ", so that is not taken as a pattern");
+                names.add(word);
             } else {
-                throw Failure.usage(estimates + " has no estimate of " + Text.quote(model)
+                List<String> matches = candidates.stream().filter(new Glob(word)::matches).toList();
+                if (matches.isEmpty()) {
+                    throw Failure.of("no model matches " + Text.quote(word) + ", so nothing was sent" + where
+                            + ". A pattern fits the whole name; if this is a name, add --literal");
+                }
+                names.addAll(matches);
+            }
+        }
+        return names;
+    }
+
+    private Set<String> selectInFile(Set<String> stored) {
+        Set<String> names = models.isEmpty() ? stored : select(stored, "; it is matched with those in " + estimates);
+        for (String name : names) {
+            if (!stored.contains(name)) {
+                throw Failure.usage(estimates + " has no estimate of " + Text.quote(name)
                         + "; name one that it has, or none for all");
             }
         }
-        return orders;
+        return names;
     }
 
-    private static Map<String, @Nullable Object> parsePoint(String point) {
-        return parse(
-                "{\"point\":" + point + "}", "--point takes JSON, such as '[0, 0, 1]' with its brackets and quotes");
+    /** Null if they are unknown and not needed: a client may have the right to send commands, and not to read estimates. */
+    private @Nullable Set<String> knownModels(KafkaSettings kafka, boolean needed) throws IOException {
+        try {
+            return KnownModels.read(kafka);
+        } catch (IOException e) {
+            if (needed) {
+                throw e;
+            }
+            warn("the names were not checked: " + e.getMessage());
+            return null;
+        }
+    }
+
+    private void warnOfNew(List<String> names) {
+        if (!names.isEmpty()) {
+            warn(Text.quote(names.get(0))
+                    + (names.size() == 1 ? " has" : " and " + (names.size() - 1) + " more names have")
+                    + " no model yet, as far as the estimates show; "
+                    + (verb == Command.Verb.DROP
+                            ? "check the spelling"
+                            : "the command starts one, which 'meridian tell drop' removes if the name was mistyped"));
+        }
+    }
+
+    private void warn(String message) {
+        Errors.print(spec.commandLine().getErr(), message);
+    }
+
+    private static void requireName(String word) {
+        try {
+            Names.model(word);
+        } catch (BadRecord e) {
+            throw Failure.usage(String.valueOf(e.getMessage()));
+        }
     }
 
     /** The decoder's own remedy for malformed JSON is meant for samples. */
-    private static Map<String, @Nullable Object> parse(String json, String ifMalformed) {
+    private static Map<String, @Nullable Object> parsePoint(String point) {
         try {
-            return JsonValues.object(json);
+            return JsonValues.object("{\"point\":" + point + "}");
         } catch (BadRecord e) {
-            throw Failure.usage(e.kind().equals("malformed") ? ifMalformed : String.valueOf(e.getMessage()));
+            throw Failure.usage(e.kind().equals("malformed") ? "--point takes JSON, such as '[0, 0, 1]' with its brackets and quotes" : String.valueOf(e.getMessage()));
         }
     }
 
-    /** The last estimate of each model. */
     private static Map<String, Map<String, @Nullable Object>> read(Path file) throws IOException {
-        if (Files.isDirectory(file)) {
-            throw Failure.usage(file + " is a folder; give --from a file with the output of fit");
+        try {
+            return EstimateFile.latest(file);
+        } catch (EstimateFile.Unreadable e) {
+            throw Failure.usage(String.valueOf(e.getMessage()));
         }
-        byte[] bytes = file.toString().equals("-") ? System.in.readAllBytes() : Files.readAllBytes(file);
-        Map<String, Map<String, @Nullable Object>> latest = new LinkedHashMap<>();
-        for (String line : new String(bytes, StandardCharsets.UTF_8)
-                .lines()
-                .filter(text -> !text.isBlank())
-                .toList()) {
-            Map<String, @Nullable Object> estimate =
-                    parse(line, file + " has a line that is no estimate; give it the output of fit or watch --once");
-            latest.put(
-                    String.valueOf(estimate.getOrDefault("model", Names.DEFAULT_MODEL)), Map.of("estimate", estimate));
-        }
-        if (latest.isEmpty()) {
-            throw Failure.usage(file + " holds no estimate; give it the output of fit");
-        }
-        return latest;
     }
 }

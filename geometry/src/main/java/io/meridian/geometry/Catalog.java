@@ -37,6 +37,7 @@ public final class Catalog {
                     Stream.of(
                             TASK,
                             Setup.PARALLEL,
+ Setup.START_FROM,
                             Setup.FREEZE_AFTER,
                             Incidents.OPTION,
                             Setup.INCIDENT_RATE,
@@ -111,6 +112,16 @@ public final class Catalog {
     public Learner learner(Map<String, String> texts) {
         Options options = knownOptions(texts);
         TaskEntry task = TASK.parse(options.require(TASK, "a model"), name -> Option.pick(name, tasks, Entry::name));
+        if (options.has(Setup.START_FROM)) {
+            throw new BadOption(
+                    Setup.START_FROM,
+                    "start-from names a file, and the library reads none; leave it out, and pass the parsed estimate"
+                            + " to Model.resume or Model.inherit");
+        }
+        if (options.get(Setup.FREEZE_AFTER).orElse(1) == 0) {
+            throw new BadOption(
+                    Setup.FREEZE_AFTER, "freeze-after cannot be '0' without start-from, as nothing would be learnt; give it 1 or more");
+        }
         Spaces spaces = new Spaces(manifolds);
         List<Option<?>> allowed = new ArrayList<>(ANY_TASK);
         allowed.addAll(task.options());

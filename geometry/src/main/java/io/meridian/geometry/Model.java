@@ -88,6 +88,20 @@ public interface Model {
     void set(Map<String, ? extends @Nullable Object> estimate);
 
     /**
+     * Has a new model go on from an estimate of its own stream. It is {@link #set}, and {@code t} and {@code rejected} go on
+     * too. An incident that was open is not taken over: it opens anew if its cause lasts.
+     *
+     * @param mostWeight the most samples that the estimate is to count as against those to come; may be infinite
+     */
+    void resume(Map<String, ? extends @Nullable Object> estimate, double mostWeight);
+
+    /**
+     * Starts a new model from an estimate of other streams, such as a fleet's. It is as {@link #resume}, but that its count,
+     * time and rejects begin anew, and so {@code freeze-after} counts its own samples.
+     */
+    void inherit(Map<String, ? extends @Nullable Object> estimate, double mostWeight);
+
+    /**
      * Adds what another model of the same options has learnt and counted, as if this one had seen its samples too. The
      * time is the later of the two. A frozen model only counts them. An estimate that was {@link #set} stands for its
      * samples, so set only one of the parts.

@@ -40,7 +40,7 @@ class MergeTest {
 
     /** The options that act on each sample alone, or that the task judges. */
     private static final Set<String> ALLOWED = Set.of(
-            "task parallel manifold method update play init init-weight dim rank clusters oracle as period metric shrinkage"
+            "task parallel manifold method update play init init-weight start-from dim rank clusters oracle as period metric shrinkage"
                     .split(" "));
 
     private static Model part(String options, int rows, double target) {

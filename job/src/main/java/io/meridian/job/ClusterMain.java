@@ -30,6 +30,7 @@ public final class ClusterMain {
         Path file = Path.of(words.get(1));
         Config config = Config.load(file);
         config.checkForJob();
+        config = config.withStarts(System.out::println);
         if (config.kafka().bootstrapServers() == null) {
             throw new BadConfig(file + ": a cluster needs kafka.bootstrap-servers; add it");
         }

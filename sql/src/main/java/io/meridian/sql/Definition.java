@@ -1,5 +1,13 @@
 package io.meridian.sql;
 
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import java.util.List;
+import io.meridian.job.config.ModelDefinition;
+import io.meridian.job.config.Glob;
+import io.meridian.job.config.StartFiles;
+import io.meridian.job.config.Starts;
+import io.meridian.job.config.StartFrom;
 import io.meridian.geometry.Catalog;
 import io.meridian.geometry.IncompatibleState;
 import io.meridian.geometry.Learner;
@@ -18,7 +26,7 @@ final class Definition {
 
     /** Throws {@link BadOption} for options that are wrong, leave the size open, or need more than a query can give. */
     Definition(Map<String, String> texts) {
-        learner = catalog().learner(texts);
+        learner = catalog().learner(StartFrom.rest(texts));
         learner.requireSize();
         Options options = new Options(texts);
         options.refuse(Incidents.SILENT_AFTER, "needs the clock of the job or the DataStream operator");
@@ -35,6 +43,14 @@ final class Definition {
     static Catalog catalog() {
         try (var ignored = TemporaryClassLoaderContext.of(Definition.class.getClassLoader())) {
             return Catalog.load();
+        }
+    }
+
+    /** The starts of a query's definition, read while it is planned. Null without {@code start-from}. */
+    static @Nullable Starts readStarts(Map<String, String> texts) {
+        List<ModelDefinition> one = List.of(new ModelDefinition(new Glob("*"), texts, null, "options"));
+        try (var ignored = TemporaryClassLoaderContext.of(Definition.class.getClassLoader())) {
+            return StartFiles.read(one, StartFiles.MOST_BYTES_IN_JOB, LoggerFactory.getLogger(Definition.class)::info).get(0);
         }
     }
 

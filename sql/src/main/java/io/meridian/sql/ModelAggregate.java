@@ -1,5 +1,6 @@
 package io.meridian.sql;
 
+import io.meridian.geometry.task.Setup;
 import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Learner;
 import io.meridian.geometry.Sample;
@@ -77,7 +78,12 @@ public abstract class ModelAggregate extends AggregateFunction<RowData, Accumula
     }
 
     private void checkCall(CallContext call) {
-        check(new Definition(Calls.options(call, OPTIONS)).learner());
+        Map<String, String> options = Calls.options(call, OPTIONS);
+        if (options.containsKey(Setup.START_FROM.name())) {
+            throw new ValidationException("start-from is for the function that scores, as an aggregate knows no model's"
+                    + " name and would count the start in each of its parts; leave it out here");
+        }
+        check(new Definition(options).learner());
         readerFor(call);
         int count = call.getArgumentDataTypes().size();
         Set<Annotation> given = EnumSet.noneOf(Annotation.class);

@@ -2,6 +2,8 @@ package io.meridian.sql;
 
 import static org.apache.flink.table.types.inference.StaticArgumentTrait.SET_SEMANTIC_TABLE;
 
+import org.jspecify.annotations.Nullable;
+import io.meridian.job.config.Starts;
 import io.meridian.geometry.monitor.Monitor;
 import io.meridian.geometry.prepare.ReorderBuffer;
 import java.io.Serializable;
@@ -88,6 +90,7 @@ final class ScoreCall implements Serializable {
     /** Throws if the options are wrong, or if the function would wait for ever. */
     void check() {
         Definition definition = definition();
+        readStarts();
         if (point.size() > 1) {
             definition.learner().checkNames(point);
         }
@@ -99,6 +102,11 @@ final class ScoreCall implements Serializable {
 
     Definition definition() {
         return new Definition(options);
+    }
+
+    @Nullable
+    Starts readStarts() {
+        return Definition.readStarts(options);
     }
 
     Columns columns() {

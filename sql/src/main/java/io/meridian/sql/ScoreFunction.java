@@ -1,5 +1,6 @@
 package io.meridian.sql;
 
+import io.meridian.job.config.Starts;
 import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Incident;
 import io.meridian.geometry.Listener;
@@ -44,14 +45,17 @@ public final class ScoreFunction extends ProcessTableFunction<RowData> implement
     /** Null until the function is specialized. */
     private final @Nullable ScoreCall call;
 
+    private final @Nullable KeyedStarts starts;
+
     private transient @Nullable Definition definition;
 
     public ScoreFunction() {
-        this(null);
+        this(null, null);
     }
 
-    private ScoreFunction(@Nullable ScoreCall call) {
+    private ScoreFunction(@Nullable ScoreCall call, @Nullable KeyedStarts starts) {
         this.call = call;
+        this.starts = starts;
     }
 
     @Override
@@ -75,7 +79,9 @@ public final class ScoreFunction extends ProcessTableFunction<RowData> implement
 
     @Override
     public UserDefinedFunction specialize(SpecializedContext context) {
-        return new ScoreFunction(new ScoreCall(context.getCallContext()));
+        ScoreCall specialized = new ScoreCall(context.getCallContext());
+        Starts given = specialized.readStarts();
+        return new ScoreFunction(specialized, given == null ? null : KeyedStarts.of(given, context.getCallContext()));
     }
 
     @Override

@@ -126,7 +126,7 @@ public final class Fit implements SampleSink {
     }
 
     public boolean hasLearnt() {
-        return commanded || store.models().stream().anyMatch(model -> model.count() > 0);
+        return commanded || store.models().stream().anyMatch(model -> model.count() > 0 && model.rowsTaken() > 0);
     }
 
     /** The names of the models that have stopped, or have lost a part. */

@@ -343,6 +343,10 @@ public final class Definition implements Learner {
         return ticks;
     }
 
+    boolean standardizes() {
+        return options.has(Preparation.STANDARDIZE);
+    }
+
     boolean isLive() {
         return live;
     }

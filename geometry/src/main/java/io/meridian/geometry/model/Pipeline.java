@@ -179,10 +179,10 @@ final class Pipeline implements Part, Sink {
     }
 
     /** Fills a new pipeline. The model still has its old one, and so is left to freeze itself. */
-    void set(Estimate estimate) {
-        trainer.set(estimate);
+    void set(Start start) {
+        trainer.set(start);
         lacksStart = false;
-        stages.forEach(stage -> stage.set(estimate));
+        stages.forEach(stage -> stage.set(start.weighed()));
     }
 
     boolean hasReachedFreezeAfter() {

@@ -1,5 +1,7 @@
 package io.meridian.geometry.model;
 
+import io.meridian.geometry.prepare.Standardizer;
+import java.util.Arrays;
 import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Key;
@@ -7,9 +9,54 @@ import io.meridian.geometry.space.Space;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Starts a model from an estimate. */
-final class Start {
-    private Start() {}
+/**
+ * Starts a model from an estimate.
+ *
+ * @param mostWeight the most samples that it counts as
+ * @param isOwn whether it is of the model's own stream, whose count and time then go on
+ */
+record Start(Estimate estimate, double mostWeight, boolean isOwn) {
+    /** Of the centres, classes or modes. */
+    private static final Key<double[]> WEIGHTS = Key.vector("weights");
+
+    Start {
+        if (!(mostWeight > 0)) {
+            throw new IllegalArgumentException("the most weight must be positive, and is " + mostWeight);
+        }
+    }
+
+    /** The estimate as the model's counters see it. */
+    Estimate counted() {
+        return isOwn
+                ? estimate
+                : estimate.toBuilder()
+                        .put(Estimate.COUNT, 0L)
+                        .put(Estimate.ARMED_COUNT, 0L)
+                        .put(Estimate.TIME, null)
+                        .build();
+    }
+
+    /** The estimate as its estimator sees it. A lower weight also lowers the count, which an explicit step follows. */
+    Estimate weighed() {
+        Estimate.Builder weighed = counted().toBuilder().put(Estimate.COUNT, estimate.find(Estimate.COUNT).orElse(null));
+        if (estimate.count() > mostWeight) {
+            weighed.put(Estimate.COUNT, (long) Math.ceil(mostWeight));
+        }
+        if (estimate.weight() > mostWeight) {
+            weighed.put(Estimate.WEIGHT, mostWeight);
+        }
+        if (Double.isFinite(mostWeight)) {
+            estimate.find(WEIGHTS).ifPresent(weights -> weighed.put(WEIGHTS, capped(weights)));
+        }
+        return weighed.build();
+    }
+
+    private double[] capped(double[] weights) {
+        double total = Arrays.stream(weights).sum();
+        return total > mostWeight
+                ? Arrays.stream(weights).map(weight -> weight / total * mostWeight).toArray()
+                : weights;
+    }
 
     /**
      * A pipeline that goes on from the estimate. The model itself does not change.
@@ -17,18 +64,22 @@ final class Start {
      * @param present the blueprint of the model's samples, if it has had any
      * @throws BadSample if the estimate does not fit
      */
-    static Pipeline from(Estimate estimate, StreamModel model, @Nullable Blueprint present) {
+    Pipeline pipelineFor(StreamModel model, @Nullable Blueprint present) {
         Definition definition = model.definition();
         if (estimate.status() == Estimate.Status.TOO_LARGE) {
             throw BadSample.badEstimate("it is only the notice that an estimate was too large for its topic;"
                     + " raise the topic's max.message.bytes, and send the whole estimate");
+        }
+        if (estimate.find(Standardizer.SCALE).isPresent() && !definition.standardizes()) {
+            throw BadSample.badEstimate(
+                    "its point is in the units of its centre and scale; give the model standardize, as its own had");
         }
         BadSample failure = BadSample.badEstimate("its point suggests no size that this model can have");
         for (Blueprint blueprint : present == null ? definition.forPoint(estimate.requirePoint()) : List.of(present)) {
             requireSameKind(estimate, definition.taskName(), blueprint.task().space());
             try {
                 Pipeline fresh = Pipeline.of(blueprint, model);
-                fresh.set(estimate);
+                fresh.set(this);
                 return fresh;
             } catch (BadSample e) {
                 failure = e;

@@ -175,10 +175,28 @@ final class StreamModel implements Model {
 
     @Override
     public void set(Map<String, ? extends @Nullable Object> fields) {
-        release(Listener.NONE);
+        start(new Start(Estimate.of(fields), Double.POSITIVE_INFINITY, true));
+    }
+
+    @Override
+    public void resume(Map<String, ? extends @Nullable Object> fields, double mostWeight) {
         Estimate estimate = Estimate.of(fields);
+        long earlierRejects = estimate.rejected();
+        long earlierTime = estimate.find(Estimate.TIME).orElse(Sample.NO_TIME);
+        start(new Start(estimate, mostWeight, true));
+        rejected += earlierRejects;
+        stamp(earlierTime);
+    }
+
+    @Override
+    public void inherit(Map<String, ? extends @Nullable Object> fields, double mostWeight) {
+        start(new Start(Estimate.of(fields), mostWeight, false));
+    }
+
+    private void start(Start start) {
+        release(Listener.NONE);
         try {
-            Pipeline started = Start.from(estimate, this, blueprint());
+            Pipeline started = start.pipelineFor(this, blueprint());
             closeIncident(Listener.NONE);
             pipeline = started;
         } catch (BadSample | DecompositionFailed e) {
@@ -186,7 +204,7 @@ final class StreamModel implements Model {
             throw BadSample.from(e);
         }
         inspector = new Inspector(this, new InputCheck());
-        frozen |= estimate.status() == Estimate.Status.FROZEN || pipeline.hasReachedFreezeAfter();
+        frozen |= start.estimate().status() == Estimate.Status.FROZEN || pipeline.hasReachedFreezeAfter();
         nextQuery();
     }
 

@@ -236,17 +236,17 @@ final class Trainer {
         count.describe(estimator.dropped(), estimate);
     }
 
-    void set(Estimate estimate) {
-        estimator.set(estimate);
+    void set(Start start) {
+        estimator.set(start.weighed());
         if (scoring != null) {
-            scoring.monitor().set(estimate);
+            scoring.monitor().set(start.estimate());
         }
         if (watch != null) {
-            watch.set(estimate);
+            watch.set(start.counted());
         }
         screening.end();
         repeats.markLateStart();
-        count.set(estimate);
+        count.set(start.counted());
     }
 
     /** The state has two halves, since the stages are stored between them. */

@@ -25,7 +25,7 @@ public final class Preparation {
     /** The most numbers that one model may hold back. */
     static final int MOST_HELD = 1 << 22;
 
-    static final Option<Integer> STANDARDIZE = Option.whole(
+    public static final Option<Integer> STANDARDIZE = Option.whole(
             "standardize",
             2,
             MOST_ROWS,

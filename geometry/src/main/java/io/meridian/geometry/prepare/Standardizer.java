@@ -17,9 +17,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Centres and scales each channel by the first rows, which it holds back until it has them all. */
-final class Standardizer implements Stage {
+public final class Standardizer implements Stage {
     private static final Key<double[]> CENTRE = Key.vector("centre");
-    private static final Key<double[]> SCALE = Key.vector("scale");
+    public static final Key<double[]> SCALE = Key.vector("scale");
 
     /** The values that a channel which began with gaps needs, at most, to be measured. */
     private static final int LATE_VALUES = 100;

@@ -25,9 +25,9 @@ public record Setup(Options options, Spaces spaces, Shape shape, Forgetting forg
             new Option<>("init", "JSON", "The starting point, as JSON.", JsonPoint::parse);
     public static final Option<Integer> FREEZE_AFTER = Option.whole(
             "freeze-after",
-            1,
+            0,
             Integer.MAX_VALUE,
-            "After N samples, fix the model and its alarm threshold, and go on scoring.");
+            "After N samples, fix the model and its alarm threshold, and go on scoring. 0 freezes what start-from gives.");
     public static final Option<Double> INCIDENT_RATE = Option.real(
             "incident-rate",
             "SHARE",
@@ -39,7 +39,18 @@ public record Setup(Options options, Spaces spaces, Shape shape, Forgetting forg
             "W",
             "a positive number",
             w -> w > 0 && w <= 1e50,
-            "How many samples init counts as under step: auto (default 1).");
+            "How many samples init counts as under step: auto (default 1). With start-from, for any task: the most that its estimate counts as.");
+    /** The caller reads the file, and leaves this option out of those for the catalog. */
+    public static final Option<String> START_FROM = new Option<>(
+            "start-from",
+            "FILE",
+            "A new model goes on from its own estimate in this file, or else from the file's only one or that named default, with scale and threshold.",
+            text -> {
+                if (text.isEmpty()) {
+                    throw new IllegalArgumentException("expected a file with the output of fit or watch --once");
+                }
+                return text;
+            });
     public static final Option<Boolean> PARALLEL = Option.flag(
             "parallel",
             "Learn the model in parts, side by side, and merge them: one for each partition in the job, or each file in fit (default false).");
@@ -126,7 +137,7 @@ public record Setup(Options options, Spaces spaces, Shape shape, Forgetting forg
     /** The number of samples that the starting point stands for. */
     public double initWeight() {
         if (!options.has(INIT) || step().isPresent()) {
-            options.refuse(INIT_WEIGHT, "needs init and step: auto");
+            options.refuse(INIT_WEIGHT, "needs init and step: auto, or start-from");
             return 0;
         }
         return options.get(INIT_WEIGHT).orElse(1.0);

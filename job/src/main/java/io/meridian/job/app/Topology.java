@@ -1,5 +1,7 @@
 package io.meridian.job.app;
 
+import java.util.Objects;
+import org.slf4j.LoggerFactory;
 import io.meridian.connectors.codec.JsonValues;
 import io.meridian.connectors.kafka.KafkaSettings;
 import io.meridian.connectors.kafka.Sinks;
@@ -106,6 +108,7 @@ public final class Topology {
     public static SingleOutputStreamOperator<Tuple2<String, byte[]>> learn(DataStream<Decoded> records, Config config) {
         LearnStage<Tuple2<String, byte[]>> learn = new LearnStage<>(
                 config.models(),
+                Objects.requireNonNull(config.withStarts(LoggerFactory.getLogger(Topology.class)::info).starts()),
                 JsonValues::estimate,
                 new KafkaMessages(config),
                 Sinks.MESSAGE,

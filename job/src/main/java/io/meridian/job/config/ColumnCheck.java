@@ -27,7 +27,7 @@ public final class ColumnCheck implements BiConsumer<String, List<String>> {
 
     static void check(ModelDefinition definition, List<String> names) {
         try {
-            Catalog.load().learner(definition.options()).checkNames(names);
+            definition.learner(Catalog.load()).checkNames(names);
         } catch (BadOption e) {
             throw new BadConfig(definition.place() + ": " + e.getMessage());
         }

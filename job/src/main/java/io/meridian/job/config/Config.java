@@ -1,5 +1,7 @@
 package io.meridian.job.config;
 
+import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 import io.meridian.connectors.kafka.KafkaSettings;
 import io.meridian.connectors.kafka.TopicRole;
 import io.meridian.connectors.kafka.Topics;
@@ -18,17 +20,19 @@ import java.util.concurrent.ThreadLocalRandom;
  * @param input the options of {@link InputOptions}, each as the text of its flag
  * @param models in order: the first that matches a model's name defines it
  * @param gapPass 0, or what names the one start that may skip gaps in the samples. No file can set it.
+ * @param starts null until {@link #withStarts} has read them, which a client such as {@code send} has no need of
  */
 public record Config(
         KafkaSettings kafka,
         Map<String, String> flink,
         Map<String, String> input,
         List<ModelDefinition> models,
-        long gapPass) {
+        long gapPass,
+        @Nullable Map<Integer, Starts> starts) {
 
     public Config(
             KafkaSettings kafka, Map<String, String> flink, Map<String, String> input, List<ModelDefinition> models) {
-        this(kafka, flink, input, models, 0);
+        this(kafka, flink, input, models, 0, null);
     }
 
     /** Reads and checks a file, or throws {@link BadConfig}. */
@@ -49,7 +53,7 @@ public record Config(
         Catalog catalog = Catalog.load();
         for (ModelDefinition model : models) {
             try {
-                catalog.learner(model.options()).requireSize();
+                model.learner(catalog).requireSize();
             } catch (BadOption e) {
                 throw new BadConfig(model.place() + ": " + e.getMessage());
             }
@@ -59,22 +63,29 @@ public record Config(
     }
 
     public Config withBootstrapServers(String servers) {
-        return new Config(kafka.withBootstrapServers(servers), flink, input, models, gapPass);
+        return new Config(kafka.withBootstrapServers(servers), flink, input, models, gapPass, starts);
     }
 
     /** The same, with the topic of incidents in use if a model can have any. */
     public Config withTopicsInUse() {
         Catalog catalog = Catalog.load();
-        if (models.stream().noneMatch(model -> catalog.learner(model.options()).hasIncidents())) {
+        if (models.stream().noneMatch(model -> model.learner(catalog).hasIncidents())) {
             return this;
         }
         Topics topics = kafka.topics().with(TopicRole.INCIDENTS, kafka.topics().incidents());
-        return new Config(kafka.withTopics(topics), flink, input, models, gapPass);
+        return new Config(kafka.withTopics(topics), flink, input, models, gapPass, starts);
+    }
+
+    /** The same, with the files of {@code start-from} read for a job, unless they have been. */
+    public Config withStarts(Consumer<String> notices) {
+        return starts != null
+                ? this
+                : new Config(kafka, flink, input, models, gapPass, StartFiles.read(models, StartFiles.MOST_BYTES_IN_JOB, notices));
     }
 
     /** For a start with {@code --skip-gaps}. */
     public Config skippingGaps() {
         return new Config(
-                kafka, flink, input, models, ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE));
+                kafka, flink, input, models, ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE), starts);
     }
 }

@@ -1,5 +1,8 @@
 package io.meridian.job.config;
 
+import io.meridian.geometry.task.Setup;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import io.meridian.connectors.kafka.Delivery;
 import io.meridian.connectors.kafka.KafkaSettings;
 import io.meridian.connectors.kafka.Subscription;
@@ -172,9 +175,14 @@ final class ConfigReader {
         Yaml columns = entries.remove("columns");
         Map<String, String> options = ModelOptions.texts(entries);
         try {
-            catalog.learner(options);
+            catalog.learner(StartFrom.rest(options));
+            options.computeIfPresent(
+                    Setup.START_FROM.name(),
+                    (name, file) -> Path.of(model.file()).resolveSibling(file.strip()).toString());
         } catch (BadOption e) {
             throw entries.getOrDefault(e.option(), model).error(String.valueOf(e.getMessage()));
+        } catch (InvalidPathException e) {
+            throw model.error("start-from is no path (" + e.getReason() + "); name a file of estimates");
         }
         return new ModelDefinition(
                 new Glob(match == null ? "*" : match.filled().text()),

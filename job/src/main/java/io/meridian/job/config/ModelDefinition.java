@@ -1,5 +1,7 @@
 package io.meridian.job.config;
 
+import io.meridian.geometry.Learner;
+import io.meridian.geometry.Catalog;
 import io.meridian.connectors.record.InputOptions;
 import io.meridian.connectors.record.TagLists;
 import java.io.Serializable;
@@ -72,6 +74,17 @@ public record ModelDefinition(
         Map<String, String> more = new LinkedHashMap<>(options);
         more.put(option, value);
         return new ModelDefinition(match, name, more, columns, place);
+    }
+
+    /** Throws {@link io.meridian.geometry.option.BadOption} for options that are wrong. */
+    public Learner learner(Catalog catalog) {
+        return catalog.learner(StartFrom.rest(options));
+    }
+
+    /** Whether its models are watched for changes. A learner could say so only once it knows the size of its rows. */
+    public boolean isWatched() {
+        return "health".equals(options.get("task"))
+                || Boolean.parseBoolean(options.getOrDefault("incidents", "").strip());
     }
 
     /** Whether its models are learnt in parts. */

@@ -1,5 +1,7 @@
 package io.meridian.job.datastream;
 
+import io.meridian.job.config.StartFiles;
+import org.slf4j.LoggerFactory;
 import io.meridian.geometry.annotation.PublicApi;
 import io.meridian.geometry.option.BadOption;
 import io.meridian.job.config.Definitions;
@@ -150,13 +152,14 @@ public final class Learning<T> {
         return this;
     }
 
-    /** Adds the operators to the job. */
+    /** Adds the operators to the job, and reads the files of {@code start-from}. */
     public Results build() {
         requireComplete();
         List<ModelDefinition> models = List.copyOf(definitions);
         ResultEmitter emitter = new ResultEmitter();
         SingleOutputStreamOperator<ModelEstimate> learnt = new LearnStage<>(
                         models,
+                        StartFiles.read(models, StartFiles.MOST_BYTES_IN_JOB, LoggerFactory.getLogger(Learning.class)::info),
                         ModelCommand::estimate,
                         emitter,
                         ResultFormat.ESTIMATE.type(),

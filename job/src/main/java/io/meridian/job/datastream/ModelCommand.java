@@ -1,5 +1,6 @@
 package io.meridian.job.datastream;
 
+import io.meridian.job.config.Values;
 import io.meridian.connectors.record.Command;
 import io.meridian.connectors.record.Command.Verb;
 import io.meridian.connectors.record.Origin;
@@ -50,11 +51,7 @@ public final class ModelCommand {
 
     /** The fields that a {@link #set} brings. */
     static Map<String, @Nullable Object> estimate(Command set) {
-        try {
-            return Values.fromBytes(Base64.getDecoder().decode(set.json().split(" ", 2)[1]));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Values.fromBytes(Base64.getDecoder().decode(set.json().split(" ", 2)[1]));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.meridian.job.datastream;
 
+import java.nio.file.Path;
+import io.meridian.job.config.StartFrom;
 import io.meridian.geometry.Catalog;
 import io.meridian.geometry.option.BadOption;
 import io.meridian.job.config.Glob;
@@ -23,10 +25,10 @@ final class OptionValues {
         // Sorted, since the order of a Map.of differs from one JVM to the next.
         new TreeMap<>(values)
                 .forEach((name, value) ->
-                        options.put(name, value instanceof CharSequence ? value.toString() : json(name, value)));
+                        options.put(name, value instanceof CharSequence || value instanceof Path ? value.toString() : json(name, value)));
         String match = Objects.requireNonNullElse(options.remove("match"), "*");
         String name = options.remove("name");
-        Catalog.load().learner(options).requireSize();
+        Catalog.load().learner(StartFrom.rest(options)).requireSize();
         return new ModelDefinition(
                 new Glob(match), name == null ? null : NameTemplate.parse(name), options, null, place);
     }

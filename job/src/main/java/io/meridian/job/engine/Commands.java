@@ -71,7 +71,7 @@ final class Commands {
     private @Nullable Reject apply(Command command, Model model) {
         try {
             switch (command.verb()) {
-                case RESET, DROP -> model.reset();
+                case RESET, DROP -> learners.reset(command.model(), model);
                 case FREEZE -> model.freeze();
                 case THAW -> model.thaw();
                 case ACCEPT -> model.accept(Listener.NONE);

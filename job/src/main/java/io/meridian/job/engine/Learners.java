@@ -1,5 +1,7 @@
 package io.meridian.job.engine;
 
+import io.meridian.geometry.Model;
+import io.meridian.job.config.Starts;
 import io.meridian.connectors.record.Names;
 import io.meridian.connectors.record.Text;
 import io.meridian.geometry.Catalog;
@@ -24,12 +26,20 @@ public final class Learners {
     private final Map<Map<String, String>, Learner> bySavedOptions = new HashMap<>();
     private final Definitions definitions;
     private final List<Learner> learners;
+    private final Map<Integer, Starts> starts;
     private boolean live;
 
+    /** For models that all begin empty, as the parts of a parallel one do: the whole counts its start once. */
     public Learners(List<ModelDefinition> definitions) {
+        this(definitions, Map.of());
+    }
+
+    /** The starts go by the place of their definition in the list. */
+    public Learners(List<ModelDefinition> definitions, Map<Integer, Starts> starts) {
+        this.starts = starts;
         this.definitions = new Definitions(definitions);
         learners = definitions.stream()
-                .map(definition -> catalog.learner(definition.options()))
+                .map(definition -> definition.learner(catalog))
                 .toList();
     }
 
@@ -49,6 +59,29 @@ public final class Learners {
     Learner find(String model) {
         int index = definitions.indexOf(model);
         return index < 0 ? null : learners.get(index);
+    }
+
+    /** A new model of the name's learner, at its start if it has one. */
+    Model newModel(String name, Learner learner, long firstQueryId) {
+        Model model = learner.newModel(firstQueryId);
+        Starts given = startsOf(name);
+        if (given != null) {
+            given.start(name, model);
+        }
+        return model;
+    }
+
+    /** Makes the model that of a new device. */
+    void reset(String name, Model model) {
+        model.reset();
+        Starts given = startsOf(name);
+        if (given != null) {
+            given.startAsNewDevice(model);
+        }
+    }
+
+    private @Nullable Starts startsOf(String model) {
+        return starts.isEmpty() ? null : starts.get(definitions.indexOf(model));
     }
 
     /** Whether the model is learnt in {@link Parts}. */

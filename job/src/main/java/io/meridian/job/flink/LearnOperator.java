@@ -1,5 +1,7 @@
 package io.meridian.job.flink;
 
+import io.meridian.job.config.Starts;
+import java.util.Map;
 import io.meridian.geometry.Catalog;
 import io.meridian.geometry.Incident;
 import io.meridian.job.config.ModelDefinition;
@@ -44,6 +46,7 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
     private static final long TICK_MILLIS = Publisher.INTERVAL_MILLIS;
 
     private final List<ModelDefinition> definitions;
+    private final Map<Integer, Starts> starts;
     private final EstimateParser parser;
     private final Emitter<T> emitter;
     private final StateOptions options;
@@ -66,11 +69,13 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
 
     public LearnOperator(
             List<ModelDefinition> definitions,
+ Map<Integer, Starts> starts,
             EstimateParser parser,
             Emitter<T> emitter,
             StateOptions options,
             TimeSource timeSource) {
         this.definitions = List.copyOf(definitions);
+        this.starts = starts;
         this.parser = parser;
         this.emitter = emitter;
         this.options = options;
@@ -109,7 +114,7 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
         ValueStateDescriptor<byte[]> held = IncidentOutbox.descriptor();
         outbox = new IncidentOutbox(getPartitionedState(held), this, outputs, isCheckpointed(task));
         Outputs metered = new MeteredOutputs(outputs, outbox, metrics);
-        engine = new Engine<>(new Learners(definitions).live(), cache, metered, parser, LOG::warn);
+        engine = new Engine<>(new Learners(definitions, starts).live(), cache, metered, parser, LOG::warn);
         merges = new Throttle<>(getProcessingTimeService(), Publisher.INTERVAL_MILLIS, name -> merger.merge(name));
         merger = new Merger(engine, metered, merges::add);
         engine.limitModels(options.maxModels());

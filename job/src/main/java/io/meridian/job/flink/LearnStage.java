@@ -1,5 +1,7 @@
 package io.meridian.job.flink;
 
+import io.meridian.job.config.Starts;
+import java.util.Map;
 import io.meridian.job.config.BadConfig;
 import io.meridian.job.config.ModelDefinition;
 import io.meridian.job.engine.Decoded;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record LearnStage<T>(
         List<ModelDefinition> definitions,
+        Map<Integer, Starts> starts,
         EstimateParser parser,
         Emitter<T> emitter,
         TypeInformation<T> outputType,
@@ -44,7 +47,7 @@ public record LearnStage<T>(
         StateOptions options = StateOptions.of(flink.toMap());
         SingleOutputStreamOperator<T> learnt = PartsStage.attach(uid, branches, definitions, options, parallelism)
                 .keyBy(Decoded::model, Types.STRING)
-                .transform(uid, outputType, new LearnOperator<>(definitions, parser, emitter, options, timeSource))
+                .transform(uid, outputType, new LearnOperator<>(definitions, starts, parser, emitter, options, timeSource))
                 .uid(uid);
         return parallelism == null ? learnt : learnt.setParallelism(parallelism);
     }

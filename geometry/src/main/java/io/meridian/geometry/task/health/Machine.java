@@ -316,7 +316,7 @@ final class Machine implements Estimator<Row>, Detector<Row> {
         excursion.usual = estimate.find(LONGEST_TRANSITION).orElse(0L);
         armed = estimate.find(Estimate.ARMED).orElse(false);
         trained = estimate.count();
-        armedCount = Math.min(trained, estimate.find(Estimate.ARMED_COUNT).orElse(trained));
+        armedCount = estimate.find(Estimate.ARMED_COUNT).orElse(trained);
     }
 
     @Override

@@ -1,7 +1,14 @@
-package io.meridian.job.datastream;
+package io.meridian.job.config;
 
 import static java.util.stream.Collectors.joining;
 
+import java.nio.charset.StandardCharsets;
+import java.io.ByteArrayOutputStream;
+import java.io.ByteArrayInputStream;
+import java.io.DataOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutput;
+import java.io.DataInput;
 import io.meridian.connectors.record.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -10,16 +17,10 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.api.common.typeutils.base.array.DoublePrimitiveArraySerializer;
-import org.apache.flink.core.memory.DataInputDeserializer;
-import org.apache.flink.core.memory.DataInputView;
-import org.apache.flink.core.memory.DataOutputSerializer;
-import org.apache.flink.core.memory.DataOutputView;
-import org.apache.flink.types.StringValue;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of estimates and scores as bytes: each value is a tag, and then its content. Checkpoints may hold the tags. */
-final class Values {
+public final class Values {
     private static final int NULL = 0;
     private static final int TEXT = 1;
     private static final int FLAG = 2;
@@ -31,27 +32,29 @@ final class Values {
     private static final int LIST = 8;
     private static final int MAP = 9;
 
-    private static final DoublePrimitiveArraySerializer DOUBLES = DoublePrimitiveArraySerializer.INSTANCE;
-
     private Values() {}
 
     /** Throws {@link IllegalArgumentException} for a value that has no tag. */
-    static byte[] toBytes(Map<?, ?> fields) {
-        DataOutputSerializer out = new DataOutputSerializer(256);
+    public static byte[] toBytes(Map<?, ?> fields) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(256);
         try {
-            writeFields(fields, out);
+            writeFields(fields, new DataOutputStream(bytes));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return out.getCopyOfBuffer();
+        return bytes.toByteArray();
     }
 
-    static Map<String, @Nullable Object> fromBytes(byte[] bytes) throws IOException {
-        return readFields(new DataInputDeserializer(bytes));
+    public static Map<String, @Nullable Object> fromBytes(byte[] bytes) {
+        try {
+            return readFields(new DataInputStream(new ByteArrayInputStream(bytes)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** As {@code toString} would, but with the numbers of arrays. */
-    static String show(@Nullable Object value) {
+    public static String show(@Nullable Object value) {
         if (value instanceof Map<?, ?> map) {
             return map.entrySet().stream()
                     .map(field -> field.getKey() + "=" + show(field.getValue()))
@@ -66,28 +69,28 @@ final class Values {
         return value instanceof double[] vector ? Arrays.toString(vector) : Text.printable(String.valueOf(value));
     }
 
-    static void writeFields(Map<?, ?> fields, DataOutputView out) throws IOException {
+    public static void writeFields(Map<?, ?> fields, DataOutput out) throws IOException {
         out.writeInt(fields.size());
         for (Map.Entry<?, ?> field : fields.entrySet()) {
-            StringValue.writeString(String.valueOf(field.getKey()), out);
+            writeText(String.valueOf(field.getKey()), out);
             write(field.getValue(), out);
         }
     }
 
-    static Map<String, @Nullable Object> readFields(DataInputView in) throws IOException {
+    public static Map<String, @Nullable Object> readFields(DataInput in) throws IOException {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         for (int left = in.readInt(); left > 0; left--) {
-            fields.put(StringValue.readString(in), read(in));
+            fields.put(readText(in), read(in));
         }
         return fields;
     }
 
-    private static void write(@Nullable Object value, DataOutputView out) throws IOException {
+    private static void write(@Nullable Object value, DataOutput out) throws IOException {
         if (value == null) {
             out.writeByte(NULL);
         } else if (value instanceof String text) {
             out.writeByte(TEXT);
-            StringValue.writeString(text, out);
+            writeText(text, out);
         } else if (value instanceof Boolean flag) {
             out.writeByte(FLAG);
             out.writeBoolean(flag);
@@ -102,7 +105,10 @@ final class Values {
             out.writeDouble(number.doubleValue());
         } else if (value instanceof double[] vector) {
             out.writeByte(VECTOR);
-            DOUBLES.serialize(vector, out);
+            out.writeInt(vector.length);
+            for (double number : vector) {
+                out.writeDouble(number);
+            }
         } else if (value instanceof Object[] rows) {
             writeList(rows instanceof double[][] ? MATRIX : LIST, Arrays.asList(rows), out);
         } else if (value instanceof List<?> list) {
@@ -116,7 +122,27 @@ final class Values {
         }
     }
 
-    private static void writeList(int tag, List<?> list, DataOutputView out) throws IOException {
+    private static void writeText(String text, DataOutput out) throws IOException {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        out.writeInt(bytes.length);
+        out.write(bytes);
+    }
+
+    private static String readText(DataInput in) throws IOException {
+        byte[] bytes = new byte[in.readInt()];
+        in.readFully(bytes);
+        return new String(bytes, StandardCharsets.UTF_8);
+    }
+
+    private static double[] readVector(DataInput in) throws IOException {
+        double[] vector = new double[in.readInt()];
+        for (int i = 0; i < vector.length; i++) {
+            vector[i] = in.readDouble();
+        }
+        return vector;
+    }
+
+    private static void writeList(int tag, List<?> list, DataOutput out) throws IOException {
         out.writeByte(tag);
         out.writeInt(list.size());
         for (Object element : list) {
@@ -124,16 +150,16 @@ final class Values {
         }
     }
 
-    private static @Nullable Object read(DataInputView in) throws IOException {
+    private static @Nullable Object read(DataInput in) throws IOException {
         int tag = in.readByte();
         return switch (tag) {
             case NULL -> null;
-            case TEXT -> StringValue.readString(in);
+            case TEXT -> readText(in);
             case FLAG -> in.readBoolean();
             case INT -> in.readInt();
             case LONG -> in.readLong();
             case DOUBLE -> in.readDouble();
-            case VECTOR -> DOUBLES.deserialize(in);
+            case VECTOR -> readVector(in);
             case MATRIX -> readList(in).toArray(new double[0][]);
             case LIST -> readList(in);
             case MAP -> readFields(in);
@@ -141,7 +167,7 @@ final class Values {
         };
     }
 
-    private static List<@Nullable Object> readList(DataInputView in) throws IOException {
+    private static List<@Nullable Object> readList(DataInput in) throws IOException {
         List<@Nullable Object> list = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
             list.add(read(in));
