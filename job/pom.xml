@@ -30,7 +30,13 @@
       </exclusions>
     </dependency>
 
-    <!-- Kafka, JSON and YAML are for Meridian's own job. They are optional, so that a user's job gets none of them. -->
+    <!-- A client reads the file of start-from with it. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+
+    <!-- Kafka, the samples' formats and YAML are for Meridian's own job. They are optional, so that a user's job gets none of them. -->
     <dependency>
       <groupId>io.meridian</groupId>
       <artifactId>meridian-connectors</artifactId>

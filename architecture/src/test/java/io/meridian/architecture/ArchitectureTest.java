@@ -67,7 +67,7 @@ class ArchitectureTest {
         forbid(part, "..jackson..", "com.fasterxml..", "io.meridian.connectors.codec..", "io.meridian.job.app..");
     }
 
-    /** The job module does not pass these libraries on, so no path may lead to them. */
+    /** The job module passes on none of these libraries but Jackson's parser, for the builder to read start-from. */
     @Test
     void theDataStreamApiRunsWithoutKafkaJsonAndYaml() {
         noClasses()
@@ -75,7 +75,16 @@ class ArchitectureTest {
                 .resideInAPackage("io.meridian.job.datastream..")
                 .should()
                 .transitivelyDependOnClassesThat()
-                .resideInAnyPackage("..kafka..", "com.fasterxml..", "org.yaml..", "de.siegmar..")
+                .resideInAnyPackage("..kafka..", "com.fasterxml.jackson.databind..", "org.yaml..", "de.siegmar..")
+                .check(CLASSES);
+        noClasses()
+                .that()
+                .resideInAPackage("io.meridian.job.datastream..")
+                .and()
+                .doNotHaveSimpleName("Learning")
+                .should()
+                .transitivelyDependOnClassesThat()
+                .resideInAPackage("com.fasterxml..")
                 .check(CLASSES);
     }
 

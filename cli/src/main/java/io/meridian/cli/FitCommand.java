@@ -1,6 +1,5 @@
 package io.meridian.cli;
 
-import io.meridian.job.config.StartFiles;
 import io.meridian.cli.files.ColumnNames;
 import io.meridian.cli.files.Fit;
 import io.meridian.cli.files.IncidentLog;
@@ -17,6 +16,7 @@ import io.meridian.job.app.JsonOutputs;
 import io.meridian.job.config.ColumnCheck;
 import io.meridian.job.config.Config;
 import io.meridian.job.config.ModelDefinition;
+import io.meridian.job.config.StartFiles;
 import io.meridian.job.engine.KeyedModel;
 import io.meridian.job.engine.Learners;
 import io.meridian.job.engine.Log;

@@ -1,13 +1,10 @@
 package io.meridian.cli;
 
-import io.meridian.connectors.codec.EstimateFile;
 import io.meridian.cli.client.KnownModels;
-import io.meridian.job.config.Glob;
-import java.util.LinkedHashSet;
-import java.util.Set;
 import io.meridian.cli.client.NameCheck;
 import io.meridian.cli.client.SendId;
 import io.meridian.cli.client.Sender;
+import io.meridian.connectors.codec.EstimateFile;
 import io.meridian.connectors.codec.JsonValues;
 import io.meridian.connectors.codec.SampleEncoder;
 import io.meridian.connectors.kafka.KafkaSettings;
@@ -16,14 +13,13 @@ import io.meridian.connectors.record.Command;
 import io.meridian.connectors.record.Names;
 import io.meridian.connectors.record.Text;
 import io.meridian.job.config.Config;
+import io.meridian.job.config.Glob;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -113,7 +109,10 @@ final class TellCommand implements Callable<Integer> {
             for (String name : names) {
                 Map<String, @Nullable Object> fields = stored.isEmpty()
                         ? common
-                        : Map.of("estimate", stored.getOrDefault(name, stored.values().iterator().next()));
+                        : Map.of(
+                                "estimate",
+                                stored.getOrDefault(
+                                        name, stored.values().iterator().next()));
                 sender.command(SampleEncoder.command(name, verb, fields));
             }
         }
@@ -137,7 +136,8 @@ final class TellCommand implements Callable<Integer> {
                 warn("a model has the very name " + Text.quote(word) + ", so that is not taken as a pattern");
                 names.add(word);
             } else {
-                List<String> matches = candidates.stream().filter(new Glob(word)::matches).toList();
+                List<String> matches =
+                        candidates.stream().filter(new Glob(word)::matches).toList();
                 if (matches.isEmpty()) {
                     throw Failure.of("no model matches " + Text.quote(word) + ", so nothing was sent" + where
                             + ". A pattern fits the whole name; if this is a name, add --literal");
@@ -200,7 +200,10 @@ final class TellCommand implements Callable<Integer> {
         try {
             return JsonValues.object("{\"point\":" + point + "}");
         } catch (BadRecord e) {
-            throw Failure.usage(e.kind().equals("malformed") ? "--point takes JSON, such as '[0, 0, 1]' with its brackets and quotes" : String.valueOf(e.getMessage()));
+            throw Failure.usage(
+                    e.kind().equals("malformed")
+                            ? "--point takes JSON, such as '[0, 0, 1]' with its brackets and quotes"
+                            : String.valueOf(e.getMessage()));
         }
     }
 

@@ -34,14 +34,14 @@ class NamesAndCommandsTest {
                     .hasLineCount(2)
                     .doesNotContain("meridian:");
             assertThat(Call.of("tell freeze p" + job).err()).contains("no definition", "sent freeze");
-            assertThat(Call.of("tell drop p" + job).err()).hasLineCount(1);
-            assertThat(Call.of("tell drop cov-*" + job).err()).contains("no pattern", "sent drop");
+            assertThat(Call.of("tell drop p" + job).err()).doesNotContain("no definition");
+            assertThat(Call.of("tell drop --literal cov-*" + job).err()).contains("sent drop to 1 model");
         }
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            tell reset cov-*                           | no pattern here
+            tell reset                                 | name the models
             tell set a --point 0,0,1                   | --point takes JSON
             tell set a --from ../examples/readings.csv | no estimate
             tell set a --from ../examples              | is a folder

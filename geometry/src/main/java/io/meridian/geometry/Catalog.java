@@ -37,7 +37,7 @@ public final class Catalog {
                     Stream.of(
                             TASK,
                             Setup.PARALLEL,
- Setup.START_FROM,
+                            Setup.START_FROM,
                             Setup.FREEZE_AFTER,
                             Incidents.OPTION,
                             Setup.INCIDENT_RATE,
@@ -120,7 +120,8 @@ public final class Catalog {
         }
         if (options.get(Setup.FREEZE_AFTER).orElse(1) == 0) {
             throw new BadOption(
-                    Setup.FREEZE_AFTER, "freeze-after cannot be '0' without start-from, as nothing would be learnt; give it 1 or more");
+                    Setup.FREEZE_AFTER,
+                    "freeze-after cannot be '0' without start-from, as nothing would be learnt; give it 1 or more");
         }
         Spaces spaces = new Spaces(manifolds);
         List<Option<?>> allowed = new ArrayList<>(ANY_TASK);

@@ -1,13 +1,5 @@
 package io.meridian.sql;
 
-import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
-import java.util.List;
-import io.meridian.job.config.ModelDefinition;
-import io.meridian.job.config.Glob;
-import io.meridian.job.config.StartFiles;
-import io.meridian.job.config.Starts;
-import io.meridian.job.config.StartFrom;
 import io.meridian.geometry.Catalog;
 import io.meridian.geometry.IncompatibleState;
 import io.meridian.geometry.Learner;
@@ -17,8 +9,16 @@ import io.meridian.geometry.monitor.Incidents;
 import io.meridian.geometry.option.BadOption;
 import io.meridian.geometry.option.Options;
 import io.meridian.geometry.prepare.Ticks;
+import io.meridian.job.config.Glob;
+import io.meridian.job.config.ModelDefinition;
+import io.meridian.job.config.StartFiles;
+import io.meridian.job.config.StartFrom;
+import io.meridian.job.config.Starts;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.util.TemporaryClassLoaderContext;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** A learner whose options can be honoured in a query. */
 final class Definition {
@@ -50,7 +50,8 @@ final class Definition {
     static @Nullable Starts readStarts(Map<String, String> texts) {
         List<ModelDefinition> one = List.of(new ModelDefinition(new Glob("*"), texts, null, "options"));
         try (var ignored = TemporaryClassLoaderContext.of(Definition.class.getClassLoader())) {
-            return StartFiles.read(one, StartFiles.MOST_BYTES_IN_JOB, LoggerFactory.getLogger(Definition.class)::info).get(0);
+            return StartFiles.read(one, StartFiles.MOST_BYTES_IN_JOB, LoggerFactory.getLogger(Definition.class)::info)
+                    .get(0);
         }
     }
 

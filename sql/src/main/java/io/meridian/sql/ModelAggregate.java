@@ -1,9 +1,9 @@
 package io.meridian.sql;
 
-import io.meridian.geometry.task.Setup;
 import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Learner;
 import io.meridian.geometry.Sample;
+import io.meridian.geometry.task.Setup;
 import io.meridian.job.config.ModelOptions;
 import java.util.EnumSet;
 import java.util.HashMap;

@@ -2,10 +2,9 @@ package io.meridian.sql;
 
 import static org.apache.flink.table.types.inference.StaticArgumentTrait.SET_SEMANTIC_TABLE;
 
-import org.jspecify.annotations.Nullable;
-import io.meridian.job.config.Starts;
 import io.meridian.geometry.monitor.Monitor;
 import io.meridian.geometry.prepare.ReorderBuffer;
+import io.meridian.job.config.Starts;
 import java.io.Serializable;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -21,6 +20,7 @@ import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 import org.apache.flink.types.ColumnList;
+import org.jspecify.annotations.Nullable;
 
 /** The arguments of one call of {@link ScoreFunction}. */
 final class ScoreCall implements Serializable {

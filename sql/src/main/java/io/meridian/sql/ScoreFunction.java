@@ -1,12 +1,12 @@
 package io.meridian.sql;
 
-import io.meridian.job.config.Starts;
 import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Incident;
 import io.meridian.geometry.Listener;
 import io.meridian.geometry.Model;
 import io.meridian.geometry.Sample;
 import io.meridian.geometry.Score;
+import io.meridian.job.config.Starts;
 import java.util.LinkedHashMap;
 import java.util.Objects;
 import java.util.Optional;
@@ -105,6 +105,12 @@ public final class ScoreFunction extends ProcessTableFunction<RowData> implement
         } catch (BadSample e) {
             collect(Results.event(e, arguments.columns().time(row)));
             return;
+        }
+        // A timer has no row to name the model. Once one has fired, there is a model.
+        if (starts != null && progress.getField(0) == null && !saved.contains(MODEL)) {
+            Model model = Objects.requireNonNull(definition).learner().newModel();
+            starts.start(row, model);
+            saved.put(MODEL, model.save());
         }
         arrivals.add(new SampleLog().add(sample).bytes());
         TimeContext<Long> clock = context.timeContext(Long.class);

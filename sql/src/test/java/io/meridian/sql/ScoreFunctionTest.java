@@ -4,6 +4,9 @@ import static io.meridian.sql.Readings.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,6 +14,7 @@ import java.util.List;
 import java.util.Random;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ScoreFunctionTest {
     static final String MEANS = """
@@ -68,6 +72,18 @@ class ScoreFunctionTest {
                 .filteredOn(row -> row.getField(4) != null)
                 .map(row -> row.getField(0) + " " + row.<Instant>getFieldAs(1).toEpochMilli() + " " + row.getField(4))
                 .containsExactlyInAnyOrder("a 15 late", "a 390 duplicate", "b 395 wrong-size", "b 396 missing");
+    }
+
+    @Test
+    void eachPartitionStartsFromItsOwnEstimateOrTheSharedOne(@TempDir Path folder) throws IOException {
+        Path starts = Files.writeString(
+                folder.resolve("starts.jsonl"),
+                "{\"point\": [3, 4], \"n\": 50} {\"model\": \"a\", \"point\": [0, 2], \"n\": 7}");
+        List<Row> results = Readings.of(Queries.session(), 100, List.of(ramp("a", 0), ramp("b", 0)))
+                .rows(MEANS.replace("task: mean", "task: mean, start-from: " + starts));
+        assertThat(results)
+                .map(row -> row.getField(0) + " " + row.getField(2) + " " + row.getField(3))
+                .containsExactlyInAnyOrder("a 8 2.0", "b 1 5.0");
     }
 
     @Test

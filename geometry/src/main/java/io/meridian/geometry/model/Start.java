@@ -1,11 +1,11 @@
 package io.meridian.geometry.model;
 
-import io.meridian.geometry.prepare.Standardizer;
-import java.util.Arrays;
 import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Key;
+import io.meridian.geometry.prepare.Standardizer;
 import io.meridian.geometry.space.Space;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +38,8 @@ record Start(Estimate estimate, double mostWeight, boolean isOwn) {
 
     /** The estimate as its estimator sees it. A lower weight also lowers the count, which an explicit step follows. */
     Estimate weighed() {
-        Estimate.Builder weighed = counted().toBuilder().put(Estimate.COUNT, estimate.find(Estimate.COUNT).orElse(null));
+        Estimate.Builder weighed = counted().toBuilder()
+                .put(Estimate.COUNT, estimate.find(Estimate.COUNT).orElse(null));
         if (estimate.count() > mostWeight) {
             weighed.put(Estimate.COUNT, (long) Math.ceil(mostWeight));
         }
@@ -54,7 +55,9 @@ record Start(Estimate estimate, double mostWeight, boolean isOwn) {
     private double[] capped(double[] weights) {
         double total = Arrays.stream(weights).sum();
         return total > mostWeight
-                ? Arrays.stream(weights).map(weight -> weight / total * mostWeight).toArray()
+                ? Arrays.stream(weights)
+                        .map(weight -> weight / total * mostWeight)
+                        .toArray()
                 : weights;
     }
 

@@ -51,6 +51,7 @@ public record Setup(Options options, Spaces spaces, Shape shape, Forgetting forg
                 }
                 return text;
             });
+
     public static final Option<Boolean> PARALLEL = Option.flag(
             "parallel",
             "Learn the model in parts, side by side, and merge them: one for each partition in the job, or each file in fit (default false).");

@@ -1,7 +1,5 @@
 package io.meridian.job.app;
 
-import java.util.Objects;
-import org.slf4j.LoggerFactory;
 import io.meridian.connectors.codec.JsonValues;
 import io.meridian.connectors.kafka.KafkaSettings;
 import io.meridian.connectors.kafka.Sinks;
@@ -15,6 +13,7 @@ import io.meridian.job.flink.LearnStage;
 import io.meridian.job.flink.TimeSource;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -29,6 +28,7 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.slf4j.LoggerFactory;
 
 /** samples → decode → keyBy(model) → learn → estimates, scores, rejects and incidents. The uids name state in checkpoints: keep them. */
 public final class Topology {
@@ -108,7 +108,8 @@ public final class Topology {
     public static SingleOutputStreamOperator<Tuple2<String, byte[]>> learn(DataStream<Decoded> records, Config config) {
         LearnStage<Tuple2<String, byte[]>> learn = new LearnStage<>(
                 config.models(),
-                Objects.requireNonNull(config.withStarts(LoggerFactory.getLogger(Topology.class)::info).starts()),
+                Objects.requireNonNull(config.withStarts(LoggerFactory.getLogger(Topology.class)::info)
+                        .starts()),
                 JsonValues::estimate,
                 new KafkaMessages(config),
                 Sinks.MESSAGE,

@@ -1,7 +1,5 @@
 package io.meridian.job.config;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.Consumer;
 import io.meridian.connectors.kafka.KafkaSettings;
 import io.meridian.connectors.kafka.TopicRole;
 import io.meridian.connectors.kafka.Topics;
@@ -12,6 +10,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A checked configuration file.
@@ -80,7 +80,13 @@ public record Config(
     public Config withStarts(Consumer<String> notices) {
         return starts != null
                 ? this
-                : new Config(kafka, flink, input, models, gapPass, StartFiles.read(models, StartFiles.MOST_BYTES_IN_JOB, notices));
+                : new Config(
+                        kafka,
+                        flink,
+                        input,
+                        models,
+                        gapPass,
+                        StartFiles.read(models, StartFiles.MOST_BYTES_IN_JOB, notices));
     }
 
     /** For a start with {@code --skip-gaps}. */

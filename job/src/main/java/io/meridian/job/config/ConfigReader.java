@@ -1,8 +1,5 @@
 package io.meridian.job.config;
 
-import io.meridian.geometry.task.Setup;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import io.meridian.connectors.kafka.Delivery;
 import io.meridian.connectors.kafka.KafkaSettings;
 import io.meridian.connectors.kafka.Subscription;
@@ -11,6 +8,9 @@ import io.meridian.connectors.kafka.Topics;
 import io.meridian.connectors.record.InputOptions;
 import io.meridian.geometry.Catalog;
 import io.meridian.geometry.option.BadOption;
+import io.meridian.geometry.task.Setup;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -178,7 +178,8 @@ final class ConfigReader {
             catalog.learner(StartFrom.rest(options));
             options.computeIfPresent(
                     Setup.START_FROM.name(),
-                    (name, file) -> Path.of(model.file()).resolveSibling(file.strip()).toString());
+                    (name, file) ->
+                            Path.of(model.file()).resolveSibling(file.strip()).toString());
         } catch (BadOption e) {
             throw entries.getOrDefault(e.option(), model).error(String.valueOf(e.getMessage()));
         } catch (InvalidPathException e) {

@@ -1,9 +1,9 @@
 package io.meridian.job.config;
 
-import io.meridian.geometry.Learner;
-import io.meridian.geometry.Catalog;
 import io.meridian.connectors.record.InputOptions;
 import io.meridian.connectors.record.TagLists;
+import io.meridian.geometry.Catalog;
+import io.meridian.geometry.Learner;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;

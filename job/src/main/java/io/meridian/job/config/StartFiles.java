@@ -15,7 +15,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -108,7 +107,9 @@ public final class StartFiles {
         Object given = fields.get(key.name());
         String own = empty.find(key).orElse(null);
         // Until a product's sizes are known, its name is as the user spelt it.
-        return given == null || own == null || own.replace(" ", "").equals(given.toString().replace(" ", ""));
+        return given == null
+                || own == null
+                || own.replace(" ", "").equals(given.toString().replace(" ", ""));
     }
 
     private Starts choose(Consumer<String> notices) {
@@ -174,7 +175,9 @@ public final class StartFiles {
 
     private String summary(int own, @Nullable String shared, int unusable) {
         return "start-from " + options.file() + ": "
-                + (own == 0 ? "a new model" : own + (own == 1 ? " model has its" : " models have their") + " own estimate; any other")
+                + (own == 0
+                        ? "a new model"
+                        : own + (own == 1 ? " model has its" : " models have their") + " own estimate; any other")
                 + " starts from " + (shared == null ? "nothing" : "that of " + Text.quote(shared))
                 + (unusable == 0 ? "" : ". Left out, as warming up or stopped: " + unusable)
                 + (hasOtherKinds ? ". Estimates of other tasks or manifolds are left out" : "")

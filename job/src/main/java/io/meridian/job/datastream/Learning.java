@@ -1,11 +1,10 @@
 package io.meridian.job.datastream;
 
-import io.meridian.job.config.StartFiles;
-import org.slf4j.LoggerFactory;
 import io.meridian.geometry.annotation.PublicApi;
 import io.meridian.geometry.option.BadOption;
 import io.meridian.job.config.Definitions;
 import io.meridian.job.config.ModelDefinition;
+import io.meridian.job.config.StartFiles;
 import io.meridian.job.engine.Decoded;
 import io.meridian.job.flink.DecodedType;
 import io.meridian.job.flink.LearnStage;
@@ -20,6 +19,7 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.transformations.PartitionTransformation;
 import org.apache.flink.streaming.api.transformations.UnionTransformation;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Learns one model for each key of a stream.
@@ -159,7 +159,8 @@ public final class Learning<T> {
         ResultEmitter emitter = new ResultEmitter();
         SingleOutputStreamOperator<ModelEstimate> learnt = new LearnStage<>(
                         models,
-                        StartFiles.read(models, StartFiles.MOST_BYTES_IN_JOB, LoggerFactory.getLogger(Learning.class)::info),
+                        StartFiles.read(
+                                models, StartFiles.MOST_BYTES_IN_JOB, LoggerFactory.getLogger(Learning.class)::info),
                         ModelCommand::estimate,
                         emitter,
                         ResultFormat.ESTIMATE.type(),

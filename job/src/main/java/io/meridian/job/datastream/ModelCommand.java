@@ -1,13 +1,11 @@
 package io.meridian.job.datastream;
 
-import io.meridian.job.config.Values;
 import io.meridian.connectors.record.Command;
 import io.meridian.connectors.record.Command.Verb;
 import io.meridian.connectors.record.Origin;
 import io.meridian.geometry.Estimate;
 import io.meridian.geometry.annotation.PublicApi;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import io.meridian.job.config.Values;
 import java.util.Base64;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package io.meridian.job.datastream;
 
-import io.meridian.job.config.Values;
 import io.meridian.geometry.Estimate;
 import io.meridian.geometry.annotation.PublicApi;
+import io.meridian.job.config.Values;
 import org.apache.flink.api.common.typeinfo.TypeInfo;
 
 /**

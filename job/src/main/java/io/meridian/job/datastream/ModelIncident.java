@@ -1,8 +1,8 @@
 package io.meridian.job.datastream;
 
-import io.meridian.job.config.Values;
 import io.meridian.geometry.Incident;
 import io.meridian.geometry.annotation.PublicApi;
+import io.meridian.job.config.Values;
 import org.apache.flink.api.common.typeinfo.TypeInfo;
 
 /** The opening or the closing of one of a model's incidents. */

@@ -1,7 +1,7 @@
 package io.meridian.job.datastream;
 
-import io.meridian.job.config.Values;
 import io.meridian.geometry.annotation.PublicApi;
+import io.meridian.job.config.Values;
 import org.apache.flink.api.common.typeinfo.TypeInfo;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package io.meridian.job.datastream;
 
-import io.meridian.job.config.Values;
 import io.meridian.geometry.Score;
 import io.meridian.geometry.annotation.PublicApi;
+import io.meridian.job.config.Values;
 import org.apache.flink.api.common.typeinfo.TypeInfo;
 
 /** What a model made of a sample, before it learnt it. */

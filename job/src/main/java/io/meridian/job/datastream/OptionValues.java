@@ -1,13 +1,13 @@
 package io.meridian.job.datastream;
 
-import java.nio.file.Path;
-import io.meridian.job.config.StartFrom;
 import io.meridian.geometry.Catalog;
 import io.meridian.geometry.option.BadOption;
 import io.meridian.job.config.Glob;
 import io.meridian.job.config.ModelDefinition;
 import io.meridian.job.config.NameTemplate;
+import io.meridian.job.config.StartFrom;
 import java.lang.reflect.Array;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,8 +24,9 @@ final class OptionValues {
         Map<String, String> options = new LinkedHashMap<>();
         // Sorted, since the order of a Map.of differs from one JVM to the next.
         new TreeMap<>(values)
-                .forEach((name, value) ->
-                        options.put(name, value instanceof CharSequence || value instanceof Path ? value.toString() : json(name, value)));
+                .forEach((name, value) -> options.put(
+                        name,
+                        value instanceof CharSequence || value instanceof Path ? value.toString() : json(name, value)));
         String match = Objects.requireNonNullElse(options.remove("match"), "*");
         String name = options.remove("name");
         Catalog.load().learner(StartFrom.rest(options)).requireSize();

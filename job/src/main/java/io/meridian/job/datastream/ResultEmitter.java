@@ -1,9 +1,9 @@
 package io.meridian.job.datastream;
 
-import io.meridian.job.config.Values;
 import io.meridian.connectors.record.Reject;
 import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Score;
+import io.meridian.job.config.Values;
 import io.meridian.job.engine.Outputs;
 import io.meridian.job.engine.ReportedIncident;
 import io.meridian.job.engine.Unencodable;

@@ -1,10 +1,10 @@
 package io.meridian.job.datastream;
 
-import io.meridian.job.config.Values;
 import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Key;
 import io.meridian.geometry.Sample;
 import io.meridian.geometry.Score;
+import io.meridian.job.config.Values;
 import io.meridian.job.engine.ReportedIncident;
 import io.meridian.job.flink.SerializedType;
 import io.meridian.job.operator.IncidentFormat;

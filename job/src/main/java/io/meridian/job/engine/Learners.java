@@ -1,15 +1,15 @@
 package io.meridian.job.engine;
 
-import io.meridian.geometry.Model;
-import io.meridian.job.config.Starts;
 import io.meridian.connectors.record.Names;
 import io.meridian.connectors.record.Text;
 import io.meridian.geometry.Catalog;
 import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Learner;
+import io.meridian.geometry.Model;
 import io.meridian.geometry.task.TaskEntry;
 import io.meridian.job.config.Definitions;
 import io.meridian.job.config.ModelDefinition;
+import io.meridian.job.config.Starts;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

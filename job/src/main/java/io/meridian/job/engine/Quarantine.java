@@ -138,7 +138,8 @@ final class Quarantine {
     /** The model of this state, or a new one if it is empty, with the counts that have moved on since. */
     private Model restore(KeyedModel keyed, Learner learner, byte[] saved) {
         long nextQueryId = keyed.nextQueryId();
-        Model model = saved.length == 0 ? learners.newModel(keyed.name(), learner, nextQueryId) : learner.restore(saved);
+        Model model =
+                saved.length == 0 ? learners.newModel(keyed.name(), learner, nextQueryId) : learner.restore(saved);
         if (model.queryId() != Sample.NO_QUERY && model.queryId() + 1 < nextQueryId) {
             // The state is older than the last query, and would ask again under ids that have been used.
             Estimate estimate = model.estimate();

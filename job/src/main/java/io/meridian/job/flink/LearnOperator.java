@@ -1,10 +1,9 @@
 package io.meridian.job.flink;
 
-import io.meridian.job.config.Starts;
-import java.util.Map;
 import io.meridian.geometry.Catalog;
 import io.meridian.geometry.Incident;
 import io.meridian.job.config.ModelDefinition;
+import io.meridian.job.config.Starts;
 import io.meridian.job.engine.Decoded;
 import io.meridian.job.engine.Engine;
 import io.meridian.job.engine.EstimateParser;
@@ -14,6 +13,7 @@ import io.meridian.job.engine.Outputs;
 import io.meridian.job.engine.StoredModel;
 import io.meridian.job.operator.StoredModelSerializer;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
@@ -69,7 +69,7 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
 
     public LearnOperator(
             List<ModelDefinition> definitions,
- Map<Integer, Starts> starts,
+            Map<Integer, Starts> starts,
             EstimateParser parser,
             Emitter<T> emitter,
             StateOptions options,

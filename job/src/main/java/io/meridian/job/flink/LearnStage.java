@@ -1,12 +1,12 @@
 package io.meridian.job.flink;
 
-import io.meridian.job.config.Starts;
-import java.util.Map;
 import io.meridian.job.config.BadConfig;
 import io.meridian.job.config.ModelDefinition;
+import io.meridian.job.config.Starts;
 import io.meridian.job.engine.Decoded;
 import io.meridian.job.engine.EstimateParser;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -47,7 +47,8 @@ public record LearnStage<T>(
         StateOptions options = StateOptions.of(flink.toMap());
         SingleOutputStreamOperator<T> learnt = PartsStage.attach(uid, branches, definitions, options, parallelism)
                 .keyBy(Decoded::model, Types.STRING)
-                .transform(uid, outputType, new LearnOperator<>(definitions, starts, parser, emitter, options, timeSource))
+                .transform(
+                        uid, outputType, new LearnOperator<>(definitions, starts, parser, emitter, options, timeSource))
                 .uid(uid);
         return parallelism == null ? learnt : learnt.setParallelism(parallelism);
     }

@@ -122,7 +122,8 @@ final class Bench implements AutoCloseable {
         Config config = new Config(KafkaSettings.DEFAULT, Map.of(), Map.of(), setup.models);
         decoder = new Decoder(config);
         var operator = new LearnOperator<>(
-                setup.models, Map.of(),
+                setup.models,
+                Map.of(),
                 JsonValues::estimate,
                 new KafkaMessages(config),
                 setup.options(),
