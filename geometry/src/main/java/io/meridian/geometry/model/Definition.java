@@ -1,6 +1,7 @@
 package io.meridian.geometry.model;
 
 import io.meridian.geometry.BadSample;
+import io.meridian.geometry.Estimate;
 import io.meridian.geometry.IncompatibleState;
 import io.meridian.geometry.Learner;
 import io.meridian.geometry.Model;
@@ -224,7 +225,8 @@ public final class Definition implements Learner {
     }
 
     /** The blueprints that an estimate's point may be of. Its samples have its own size, an element's, or a column's. */
-    List<Blueprint> forPoint(Object point) {
+    List<Blueprint> forPoint(Estimate estimate) {
+        Object point = Preparation.sizeShownBy(estimate, options);
         if (sized != null) {
             return List.of(sized);
         }
@@ -285,7 +287,7 @@ public final class Definition implements Learner {
         Setup setup = new Setup(
                 defersStart() ? options.with(Setup.INIT_WEIGHT, INIT_WEIGHT_OF_PART) : options, spaces, shape);
         Preparation preparation = Preparation.of(entry.input(), setup);
-        Task task = entry.factory().apply(preparation == null ? setup : preparation.forTask());
+        Task task = preparation == null ? entry.factory().apply(setup) : preparation.newTask(entry);
         if (parallel) {
             merging.requireTask(task);
         }

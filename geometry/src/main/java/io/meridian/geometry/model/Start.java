@@ -78,7 +78,7 @@ record Start(Estimate estimate, double mostWeight, boolean isOwn) {
                     "its point is in the units of its centre and scale; give the model standardize, as its own had");
         }
         BadSample failure = BadSample.badEstimate("its point suggests no size that this model can have");
-        for (Blueprint blueprint : present == null ? definition.forPoint(estimate.requirePoint()) : List.of(present)) {
+        for (Blueprint blueprint : present == null ? definition.forPoint(estimate) : List.of(present)) {
             requireSameKind(estimate, definition.taskName(), blueprint.task().space());
             try {
                 Pipeline fresh = Pipeline.of(blueprint, model);

@@ -16,13 +16,15 @@ final class Covariance {
         /** The sample covariance, shrunk by {@link Oas}. */
         OAS,
         SAMPLE,
-        SECOND_MOMENT
+        SECOND_MOMENT,
+        /** The epoch stays as it is, for {@link Evoked}. */
+        ERP
     }
 
     static final Option<Estimate> OPTION = Option.choice(
             "covariance",
             Estimate.class,
-            "The estimator for windows and epochs: oas (default), sample or second-moment (uncentred).");
+            "The estimator for windows and epochs: oas (default), sample, second-moment (uncentred), or erp, with which classify stacks each class's average response on the epoch.");
 
     private static final int PANEL = 64;
 
@@ -41,7 +43,8 @@ final class Covariance {
         this.width = width;
         this.rows = rows;
         estimate = options.get(OPTION).orElse(Estimate.OAS);
-        int least = estimate == Estimate.OAS
+        boolean regular = estimate == Estimate.OAS || estimate == Estimate.ERP;
+        int least = regular
                 ? 3
                 : options.has(SpdSpace.SHRINKAGE) ? 2 : estimate == Estimate.SAMPLE ? width + 1 : width;
         if (rows < least) {
@@ -49,11 +52,11 @@ final class Covariance {
                     options.has(Preparation.WINDOW) ? Preparation.WINDOW : Epochs.EPOCH,
                     "the " + Option.spell(estimate) + " covariance of " + rows + " rows of " + width
                             + " channels is singular; use " + least + " rows or more"
-                            + (estimate == Estimate.OAS ? "" : ", covariance oas, or shrinkage"));
+                            + (regular ? "" : ", covariance oas, or shrinkage"));
         }
         panel = new double[PANEL * width];
         zeros = new double[width];
-        matrix = new double[width * width];
+        matrix = new double[(estimate == Estimate.ERP ? rows : width) * width];
         whole = new Sums();
         Arrays.fill(ones, 1);
     }
@@ -121,8 +124,14 @@ final class Covariance {
         }
     }
 
-    /** The covariance of the latest window. */
+    /** The covariance of the latest window; under erp, its rows less the first. */
     Sample of(Ring ring, Sample like, Oas oas) {
+        if (estimate == Estimate.ERP) {
+            ring.copy(ring.count() - rows, 1, zeros, whole.shift);
+            ring.copy(ring.count() - rows, rows, whole.shift, matrix);
+            out.derive(like, matrix);
+            return out;
+        }
         whole.recompute(ring);
         return whole.sample(like, oas);
     }

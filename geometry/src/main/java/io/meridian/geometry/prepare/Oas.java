@@ -18,7 +18,7 @@ enum Oas {
     private static final double LIKE_SIZE = 1e-2;
 
     /** The share below which a channel is dead, as a constant is after a filter: ten digits in amplitude. */
-    private static final double DEAD = 1e-20;
+    static final double DEAD = 1e-20;
 
     /** It leaves the manifold room for its steps. */
     private static final double MOST_CONDITION = Positivity.MAX_CONDITION / 100;

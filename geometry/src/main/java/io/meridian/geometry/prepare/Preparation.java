@@ -1,5 +1,7 @@
 package io.meridian.geometry.prepare;
 
+import io.meridian.geometry.Estimate;
+import io.meridian.geometry.Numbers;
 import io.meridian.geometry.Sample;
 import io.meridian.geometry.option.BadOption;
 import io.meridian.geometry.option.Option;
@@ -9,10 +11,14 @@ import io.meridian.geometry.space.Shape;
 import io.meridian.geometry.space.Spaces;
 import io.meridian.geometry.task.Forgetting;
 import io.meridian.geometry.task.Setup;
+import io.meridian.geometry.task.Task;
 import io.meridian.geometry.task.TaskEntry;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -168,9 +174,33 @@ public final class Preparation {
         return options.get(FilterBank.RATE).map(RateCheck::new).orElse(null);
     }
 
-    /** The setup of the task that learns what comes out. */
-    public Setup forTask() {
-        return new Setup(options.with(Shape.DIM, width()), spaces, Shape.UNKNOWN, forgetting);
+    /** The task that learns what comes out. */
+    public Task newTask(TaskEntry entry) {
+        IntFunction<Task> ofDim = dim ->
+                entry.factory().apply(new Setup(options.with(Shape.DIM, dim), spaces, Shape.UNKNOWN, forgetting));
+        if (!isEvoked(options)) {
+            return ofDim.apply(width());
+        }
+        Evoked.requireOptions(entry, options, rowsInWindow(), width());
+        return new Evoked(new Cosines(rowsInWindow(), width()), forgetting, ofDim);
+    }
+
+    private static boolean isEvoked(Options options) {
+        return options.get(Covariance.OPTION).equals(Optional.of(Covariance.Estimate.ERP));
+    }
+
+    /** The part of an estimate that shows the size of the model's rows: its point, or else a row of a response. */
+    public static Object sizeShownBy(Estimate estimate, Options options) {
+        Object point = estimate.requirePoint();
+        return estimate.find(Responses.RESPONSES).map(Numbers::elements).orElse(List.of()).stream()
+                .filter(response -> isEvoked(options))
+                .flatMap(response -> Numbers.elements(response).stream())
+                .filter(Objects::nonNull)
+                .findFirst()
+                .<Object>map(row -> new double[
+                        Numbers.of(row).length()
+                                / options.get(Bands.BAND).map(List::size).orElse(1)])
+                .orElse(point);
     }
 
     /** Names the layout and meaning of the state. */
