@@ -88,7 +88,8 @@ final class Background implements Part {
     }
 
     void set(Estimate estimate) {
-        double[] given = Numbers.of(estimate.find(COVARIANCE).orElse(new double[0])).values();
+        double[] given =
+                Numbers.of(estimate.find(COVARIANCE).orElse(new double[0])).values();
         if (given.length != covariance.length
                 || !Arrays.stream(given).allMatch(value -> Math.abs(value) <= Responses.MOST_SIZE)
                 || !estimate.read(SPECTRUM, spectrum)

@@ -33,9 +33,13 @@ final class Cosines {
         Matrices.mult(basis, epoch, frequencies, rows, channels, out);
     }
 
-    double[][] invert(double[] transform) {
+    void invert(double[] transform, double[] out) {
+        Matrices.multTransA(basis, transform, rows, frequencies, channels, out);
+    }
+
+    double[][] rowsOf(double[] transform) {
         double[] epoch = new double[rows * channels];
-        Matrices.multTransA(basis, transform, rows, frequencies, channels, epoch);
+        invert(transform, epoch);
         return Matrices.rows(epoch, rows, channels);
     }
 }

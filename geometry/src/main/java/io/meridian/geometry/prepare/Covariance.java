@@ -44,9 +44,7 @@ final class Covariance {
         this.rows = rows;
         estimate = options.get(OPTION).orElse(Estimate.OAS);
         boolean regular = estimate == Estimate.OAS || estimate == Estimate.ERP;
-        int least = regular
-                ? 3
-                : options.has(SpdSpace.SHRINKAGE) ? 2 : estimate == Estimate.SAMPLE ? width + 1 : width;
+        int least = regular ? 3 : options.has(SpdSpace.SHRINKAGE) ? 2 : estimate == Estimate.SAMPLE ? width + 1 : width;
         if (rows < least) {
             throw new BadOption(
                     options.has(Preparation.WINDOW) ? Preparation.WINDOW : Epochs.EPOCH,

@@ -197,8 +197,8 @@ public final class Preparation {
                 .flatMap(response -> Numbers.elements(response).stream())
                 .filter(Objects::nonNull)
                 .findFirst()
-                .<Object>map(row -> new double[
-                        Numbers.of(row).length()
+                .<Object>map(row -> new double
+                        [Numbers.of(row).length()
                                 / options.get(Bands.BAND).map(List::size).orElse(1)])
                 .orElse(point);
     }

@@ -8,13 +8,13 @@ import java.util.Arrays;
 /**
  * The correlation matrix of an epoch stacked on a template for each of so many classes. It is scratch space.
  *
- * <p>A template is a class's response less the mean of all, whitened, and rid of the frequencies and spatial patterns in
+ * <p>A template is a class's response less the mean of all, whitened, and rid of the frequencies, times and spatial patterns in
  * which the classes differ only by noise. Each is laid out as one row, so the matrix does not grow with the channels. The
  * templates are made orthonormal, so the matrix keeps its meaning while they are learnt: all but its first row and column
  * are those of the identity.
  */
 final class ResponseStack {
-    /** The frequencies on either side whose power is pooled. A response that fills a quarter of the epoch is so smooth. */
+    /** The frequencies on either side whose power is pooled. Times are pooled over an eighth of the epoch, to match. */
     private static final int NEIGHBOURS = 4;
 
     /** The gain where the classes seem not to differ. That is itself an estimate, so nothing is left out entirely. */
@@ -23,6 +23,7 @@ final class ResponseStack {
     /** Over the templates' mean square. They sum to 0, so one direction among them is empty. */
     private static final double RIDGE = 0.05;
 
+    private final Cosines cosines;
     private final int classes;
     private final int channels;
     private final int frequencies;
@@ -33,6 +34,11 @@ final class ResponseStack {
     private final double[] damping;
     private final double[] contrast;
     private final double[] gains;
+    /** The templates in time. */
+    private final double[][] courses;
+
+    private final double[] timeContrast;
+    private final double[] timeGains;
     private final double[] patterns;
     private final double[] gram;
     private final double[] products;
@@ -41,6 +47,7 @@ final class ResponseStack {
     private final double[] matrix;
 
     ResponseStack(Cosines cosines, int classes) {
+        this.cosines = cosines;
         this.classes = classes;
         channels = cosines.channels;
         frequencies = cosines.frequencies;
@@ -51,6 +58,9 @@ final class ResponseStack {
         damping = new double[frequencies];
         contrast = new double[frequencies];
         gains = new double[frequencies];
+        courses = new double[classes][cosines.rows * channels];
+        timeContrast = new double[cosines.rows];
+        timeGains = new double[cosines.rows];
         patterns = new double[channels * channels];
         gram = new double[classes * classes];
         products = new double[classes];
@@ -67,8 +77,14 @@ final class ResponseStack {
             for (int k = 0; k < classes; k++) {
                 whiten(responses.averages.get(k).mean, responses.background, templates[k]);
             }
-            weighFrequencies(responses);
-            weighPatterns(responses);
+            double noise = weighFrequencies(responses);
+            findPatternGains(responses, noise);
+            weighTimes(responses, noise);
+            for (double[] template : templates) {
+                Matrices.mult(template, patterns, frequencies, channels, channels, difference);
+                scaleRows(gains, difference);
+                Vectors.copy(difference, template);
+            }
             whiten(epoch, responses.background, white);
             correlate();
         }
@@ -96,12 +112,12 @@ final class ResponseStack {
     private void whiten(double[] transform, Background background, double[] out) {
         Vectors.combine(1, transform, -1, centre, difference);
         background.whiten(difference, out);
-        scaleFrequencies(damping, out);
+        scaleRows(damping, out);
     }
 
-    private void scaleFrequencies(double[] factors, double[] transform) {
-        for (int f = 0; f < frequencies; f++) {
-            Vectors.scale(factors[f], transform, f * channels, channels);
+    private void scaleRows(double[] factors, double[] rows) {
+        for (int i = 0; i < factors.length; i++) {
+            Vectors.scale(factors[i], rows, i * channels, channels);
         }
     }
 
@@ -115,8 +131,8 @@ final class ResponseStack {
         return ratio > 1 ? Math.max(1 - 1 / ratio, LEAST_GAIN) : LEAST_GAIN;
     }
 
-    /** Leaves the root of each gain on the templates. */
-    private void weighFrequencies(Responses responses) {
+    /** Leaves the root of each gain on the templates, and returns the noise that then remains in their sum of squares. */
+    private double weighFrequencies(Responses responses) {
         for (int f = 0; f < frequencies; f++) {
             double between = 0;
             for (int k = 0; k < classes; k++) {
@@ -125,37 +141,55 @@ final class ResponseStack {
             }
             contrast[f] = between / (noise(responses, f) + Oas.DEAD);
         }
+        poolGains(contrast, NEIGHBOURS, gains);
+        double noise = Oas.DEAD;
         for (int f = 0; f < frequencies; f++) {
-            int from = Math.max(0, f - NEIGHBOURS);
-            int to = Math.min(frequencies, f + NEIGHBOURS + 1);
-            double sum = 0;
-            for (int g = from; g < to; g++) {
-                sum += contrast[g];
-            }
-            gains[f] = Math.sqrt(gain(sum / (to - from)));
+            noise += gains[f] * noise(responses, f);
+            gains[f] = Math.sqrt(gains[f]);
         }
         for (double[] template : templates) {
-            scaleFrequencies(gains, template);
+            scaleRows(gains, template);
+        }
+        return noise;
+    }
+
+    /** The gains for these ratios, each averaged with so many on either side. */
+    private static void poolGains(double[] ratios, int reach, double[] out) {
+        for (int i = 0; i < ratios.length; i++) {
+            int from = Math.max(0, i - reach);
+            int to = Math.min(ratios.length, i + reach + 1);
+            double sum = 0;
+            for (int j = from; j < to; j++) {
+                sum += ratios[j];
+            }
+            out[i] = gain(sum / (to - from));
         }
     }
 
     /** The patterns are the eigenvectors of the scatter between the classes, as in xDAWN. */
-    private void weighPatterns(Responses responses) {
+    private void findPatternGains(Responses responses, double noise) {
         Arrays.fill(patterns, 0);
         for (int k = 0; k < classes; k++) {
-            double count = responses.averages.get(k).count;
-            Matrices.multAddTransA(count, templates[k], templates[k], channels, frequencies, channels, patterns);
+            double factor = responses.averages.get(k).count * channels / noise;
+            Matrices.multAddTransA(factor, templates[k], templates[k], channels, frequencies, channels, patterns);
         }
-        double noise = Oas.DEAD;
-        for (int f = 0; f < frequencies; f++) {
-            noise += gains[f] * gains[f] * noise(responses, f) / channels;
-        }
-        Vectors.scale(1 / noise, patterns);
         ofPatterns.of(patterns).apply(ResponseStack::gain, patterns);
-        for (double[] template : templates) {
-            Matrices.mult(template, patterns, frequencies, channels, channels, difference);
-            scaleFrequencies(gains, difference);
-            Vectors.copy(difference, template);
+    }
+
+    private void weighTimes(Responses responses, double noise) {
+        int rows = cosines.rows;
+        Arrays.fill(timeContrast, 0);
+        for (int k = 0; k < classes; k++) {
+            cosines.invert(templates[k], courses[k]);
+            double factor = responses.averages.get(k).count * rows / noise;
+            for (int t = 0; t < rows; t++) {
+                timeContrast[t] += factor * Vectors.dot(courses[k], t * channels, courses[k], t * channels, channels);
+            }
+        }
+        poolGains(timeContrast, rows / (4 * NEIGHBOURS), timeGains);
+        for (int k = 0; k < classes; k++) {
+            scaleRows(timeGains, courses[k]);
+            cosines.transform(courses[k], templates[k]);
         }
     }
 

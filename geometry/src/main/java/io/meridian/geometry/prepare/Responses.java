@@ -115,8 +115,13 @@ final class Responses implements Part {
         if (!averages.isEmpty()) {
             double[] ratios = estimate.build().find(WEIGHTS).orElseThrow().clone();
             Arrays.setAll(ratios, k -> ratios[k] > 0 ? averages.get(k).weight / ratios[k] : 1);
-            estimate.put(RESPONSES, averages.stream().map(own -> cosines.invert(own.mean)).toList())
-                    .put(COUNTS, averages.stream().mapToDouble(own -> own.count).toArray()).put(WEIGHT_RATIOS, ratios);
+            estimate.put(
+                            RESPONSES,
+                            averages.stream()
+                                    .map(own -> cosines.rowsOf(own.mean))
+                                    .toList())
+                    .put(COUNTS, averages.stream().mapToDouble(own -> own.count).toArray())
+                    .put(WEIGHT_RATIOS, ratios);
             background.describe(estimate);
         }
     }
@@ -143,8 +148,9 @@ final class Responses implements Part {
             if (find(own.label) != null
                     || response.length != cosines.rows * cosines.channels
                     || !Arrays.stream(response).allMatch(value -> Math.abs(value) <= MOST_SIZE)) {
-                throw BadSample.badEstimate("each class needs one response, of " + cosines.rows + " rows of "
-                        + cosines.channels + " channels and of norm 1 at most; give both models the same epoch and channels");
+                throw BadSample.badEstimate(
+                        "each class needs one response, of " + cosines.rows + " rows of " + cosines.channels
+                                + " channels and of norm 1 at most; give both models the same epoch and channels");
             }
             cosines.transform(response, own.mean);
             own.count = counts[k];

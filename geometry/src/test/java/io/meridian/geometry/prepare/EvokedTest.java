@@ -73,7 +73,8 @@ class EvokedTest {
         List<Sample> first = trials(100 * classes, 0.5, classes);
         List<Sample> later = trials(600, 0.5, classes);
         assertThat(accuracy(feed(model(ERP), first), later)).isGreaterThan(least);
-        assertThat(accuracy(feed(model(ERP.replace("erp", "oas")), first), later)).isLessThan(1.0 / classes + 0.07);
+        assertThat(accuracy(feed(model(ERP.replace("erp", "oas")), first), later))
+                .isLessThan(1.0 / classes + 0.07);
     }
 
     @Test
@@ -87,14 +88,13 @@ class EvokedTest {
         List<Sample> rows = trials(500, 0.7, 2);
         for (int i = 0; i < rows.size(); i++) {
             boolean spike = i % (20 * ROWS) == 5;
-            Consumer<double[]> damage =
-                    switch (flaw) {
-                        case "huge epochs" -> row -> row[0] = spike ? -1e9 : row[0];
-                        case "units" -> row -> row[0] *= 1e-6;
-                        case "dead channel" -> row -> row[3] = 7;
-                        case "average reference" -> row -> row[5] = -row[0] - row[1] - row[2] - row[3] - row[4];
-                        default -> row -> row[0] += 1e9;
-                    };
+            Consumer<double[]> damage = switch (flaw) {
+                case "huge epochs" -> row -> row[0] = spike ? -1e9 : row[0];
+                case "units" -> row -> row[0] *= 1e-6;
+                case "dead channel" -> row -> row[3] = 7;
+                case "average reference" -> row -> row[5] = -row[0] - row[1] - row[2] - row[3] - row[4];
+                default -> row -> row[0] += 1e9;
+            };
             damage.accept(rows.get(i).values());
         }
         Model model = feed(model(ERP), rows.subList(0, 200 * ROWS));
@@ -165,7 +165,8 @@ class EvokedTest {
     @ParameterizedTest
     @ValueSource(strings = {"responses", "response_counts", "noise_covariance", "noise_spectrum", "labels"})
     void anEstimateThatLacksAPartIsRefused(String field) {
-        Map<String, Object> fields = new HashMap<>(feed(model(ERP), trials(20, 1, 2)).estimate());
+        Map<String, Object> fields =
+                new HashMap<>(feed(model(ERP), trials(20, 1, 2)).estimate());
         fields.remove(field);
         assertThatThrownBy(() -> model(ERP + "; dim=6").set(fields))
                 .isInstanceOf(BadSample.class)
