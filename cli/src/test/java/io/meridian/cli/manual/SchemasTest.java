@@ -88,6 +88,7 @@ class SchemasTest {
                 "health --freeze-after 20",
                 "kmeans --clusters 2 --manifold euclidean --lateness 5s",
                 "classify --manifold spd --epoch 0:5",
+                "classify --manifold spd --epoch 0:5 --covariance erp",
                 "regression --target t",
                 "oracle --manifold sphere")) {
             Path scored = folder.resolve("scores.jsonl");
