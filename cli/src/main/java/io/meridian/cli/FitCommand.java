@@ -12,6 +12,7 @@ import io.meridian.geometry.Catalog;
 import io.meridian.geometry.Entry;
 import io.meridian.geometry.monitor.Incidents;
 import io.meridian.geometry.monitor.Monitor;
+import io.meridian.geometry.task.Setup;
 import io.meridian.job.app.JsonOutputs;
 import io.meridian.job.config.ColumnCheck;
 import io.meridian.job.config.Config;
@@ -80,6 +81,13 @@ final class FitCommand implements Callable<Integer> {
     Path scoresFile;
 
     @Option(
+            names = "--coordinates",
+            paramLabel = "FILE",
+            description = "Turn features on, and write each score's coordinates there, as one row of a .npy array.")
+    @Nullable
+    Path coordinatesFile;
+
+    @Option(
             names = "--incidents",
             paramLabel = "FILE",
             description = "Watch each model for lasting changes, and write its incidents there, as JSON Lines.")
@@ -139,6 +147,8 @@ final class FitCommand implements Callable<Integer> {
         List<ModelDefinition> definitions = definitions(config);
         definitions = turnOn(Monitor.SCORES.name(), scoresFile, definitions);
         definitions = turnOn(Incidents.OPTION.name(), incidentsFile, definitions);
+        CoordinatesFile.requireSuitable(coordinatesFile);
+        definitions = turnOn(Setup.FEATURES.name(), coordinatesFile, definitions);
         Learners learners = new Learners(
                 definitions,
                 StartFiles.read(
@@ -148,7 +158,7 @@ final class FitCommand implements Callable<Integer> {
                         notice -> Errors.print(spec.commandLine().getErr(), notice)));
         InputOptions options = input.options(config, definitions).checkedBy(new ColumnCheck(definitions));
         ColumnNames columns = new ColumnNames(options);
-        input.protectFromAll("--scores", "--incidents", "--rejects");
+        input.protectFromAll("--scores", "--coordinates", "--incidents", "--rejects");
         Output out = new Output(spec.commandLine().getOut());
         // An estimate of health is pages of numbers, of use only to a program.
         boolean tableOnly =
@@ -156,6 +166,7 @@ final class FitCommand implements Callable<Integer> {
         boolean blames = scoresFile != null || definitions.stream().anyMatch(ModelDefinition::isWatched);
         try (RejectLog rejects = input.openRejects();
                 RecordFile scores = new RecordFile(scoresFile);
+                CoordinatesFile coordinates = coordinatesFile == null ? null : new CoordinatesFile(coordinatesFile);
                 IncidentLog incidents = new IncidentLog(incidentsFile)) {
             JsonOutputs outputs = new JsonOutputs(
                     columns::of,
@@ -164,7 +175,11 @@ final class FitCommand implements Callable<Integer> {
                     (model, incident) -> incidents.write(incident),
                     rejects,
                     dropped -> {});
-            Fit fit = new Fit(learners, outputs, printEvery, log());
+            Fit fit = new Fit(
+                    learners,
+                    coordinates == null ? outputs : new WithCoordinates(outputs, coordinates, scoresFile != null),
+                    printEvery,
+                    log());
             InputOptions reading = blames ? columns.noting() : options;
             // An estimate after every so many samples needs them in one order.
             if (definitions.stream().anyMatch(ModelDefinition::isParallel)

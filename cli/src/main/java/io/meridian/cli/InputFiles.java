@@ -188,7 +188,9 @@ final class InputFiles {
         }
         try (InputStream in = Files.newInputStream(file)) {
             String start = new String(in.readNBytes(1 << 12), StandardCharsets.UTF_8);
-            return !start.isBlank() && !EARLIER_OUTPUT.matcher(start).lookingAt();
+            return !start.isBlank()
+                    && !EARLIER_OUTPUT.matcher(start).lookingAt()
+                    && !CoordinatesFile.isStartOfOne(start);
         }
     }
 

@@ -33,7 +33,7 @@ import picocli.CommandLine.Spec;
 @CommandLine.Command(
         name = "tell",
         description = {
-            "Send models a command: reset, freeze, thaw, drop, set or accept.",
+            "Send models a command: reset, freeze, thaw, drop, set, accept or recenter.",
             "It travels with the samples. One that a model cannot follow becomes a reject."
         },
         sortOptions = false,
@@ -50,7 +50,7 @@ final class TellCommand implements Callable<Integer> {
             index = "0",
             paramLabel = "COMMAND",
             description =
-                    "reset, freeze, thaw, drop, set, or accept, which closes an incident and takes the new state as normal.")
+                    "reset, freeze, thaw, drop, set; accept, which closes an incident and takes the new state as normal; or recenter, which starts a session.")
     Command.Verb verb;
 
     @Parameters(

@@ -35,6 +35,9 @@ public final class Estimate extends AbstractMap<String, @Nullable Object> {
     public static final Key<Double> STANDARD_ERROR = Key.magnitude("standard_error");
     /** The total weight of the samples. */
     public static final Key<Double> WEIGHT = Key.magnitude("weight");
+    /** That of each centre, if the point is a list of them. */
+    public static final Key<double[]> WEIGHTS = Key.vector("weights");
+
     /** The size of the last step. */
     public static final Key<Double> STEP = Key.number("step");
     /** The point at which an oracle is to evaluate its field next. */

@@ -80,6 +80,14 @@ public interface Model {
     void thaw();
 
     /**
+     * Starts a new session, whose samples are whitened by their own mean. What was learnt stays. Filters and windows start
+     * afresh.
+     *
+     * @throws BadSample after counting it, if the model lacks the option {@code recenter}
+     */
+    void recenter();
+
+    /**
      * Replaces what was learnt by an estimate, as {@link #estimate} gives it or as parsed JSON, or by its {@code point}
      * alone. A frozen model stays frozen, and a frozen estimate freezes it.
      *

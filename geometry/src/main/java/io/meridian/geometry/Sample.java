@@ -107,7 +107,12 @@ public final class Sample extends Numbers {
 
     /** Becomes these numbers, with the weight, time, label and kept fields of another sample. */
     public void derive(Sample from, double[] values) {
-        set(values, 0, values.length, FLAT);
+        derive(from, values, FLAT);
+    }
+
+    /** The same for numbers that are nested. */
+    public void derive(Sample from, double[] values, int[] nesting) {
+        set(values, 0, values.length, nesting);
         weight = from.weight;
         time = from.time;
         label = from.label;

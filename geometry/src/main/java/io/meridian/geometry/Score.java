@@ -17,6 +17,9 @@ public final class Score {
                     .map(position -> ((Number) position).intValue())
                     .toList());
 
+    /** The sample's place in a subspace, or under {@code features} in a tangent space. */
+    public static final Key<double[]> COORDINATES = Key.vector("coordinates");
+
     /** Hotelling's T²: the squared length, in standard deviations, of the sample's part within a subspace. */
     public static final Key<Double> T_SQUARED = Key.number("t_squared");
 

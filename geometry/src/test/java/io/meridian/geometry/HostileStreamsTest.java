@@ -85,6 +85,8 @@ class HostileStreamsTest {
                 "task=mean; manifold=spd; window=6; hop=1; standardize=5",
                 "task=classify; manifold=spd; metric=log-euclidean; window=4; band=1-9; rate=50",
                 "task=classify; manifold=spd; epoch=0:6; covariance=erp; half-life=9",
+                "task=classify; manifold=spd; window=4; recenter=true; features=true; freeze-after=20",
+                "task=median; manifold=spd; window=4; features=true",
                 "task=kmeans; clusters=3; manifold=euclidean; half-life=2",
                 "task=bilinear-game; dim=2; rank=7; method=proximal; step=constant:1",
                 "task=oracle; manifold=euclidean; method=optimistic"

@@ -36,7 +36,7 @@ class MergeTest {
     private static final Map<String, String> REFUSED = options("step=constant:0.1; half-life=100; standardize=10;"
             + " band=1-9; notch=9; rate=50; max-gap=1s; window=8; hop=2; epoch=0:8; covariance=sample; lateness=1s; every=1s;"
             + " freeze-after=10; incidents=true; incident-rate=1e-4; silent-after=1s; scores=true; alarm-rate=0.1;"
-            + " learn-alarms=false");
+            + " learn-alarms=false; recenter=true; features=true");
 
     /** The options that act on each sample alone, or that the task judges. */
     private static final Set<String> ALLOWED = Set.of(

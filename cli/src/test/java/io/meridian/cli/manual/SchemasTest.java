@@ -89,6 +89,7 @@ class SchemasTest {
                 "kmeans --clusters 2 --manifold euclidean --lateness 5s",
                 "classify --manifold spd --epoch 0:5",
                 "classify --manifold spd --epoch 0:5 --covariance erp",
+                "median --manifold spd --epoch 0:5 --recenter true --features true --freeze-after 3",
                 "regression --target t",
                 "oracle --manifold sphere")) {
             Path scored = folder.resolve("scores.jsonl");

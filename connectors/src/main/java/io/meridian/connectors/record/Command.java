@@ -18,11 +18,12 @@ public record Command(String model, Verb verb, String json, Origin origin) {
         THAW,
         DROP,
         SET,
-        ACCEPT;
+        ACCEPT,
+        RECENTER;
 
         /** Whether it closes the model's open incidents. */
         public boolean endsIncidents() {
-            return this != FREEZE && this != THAW;
+            return this != FREEZE && this != THAW && this != RECENTER;
         }
 
         public String word() {
@@ -36,7 +37,8 @@ public record Command(String model, Verb verb, String json, Origin origin) {
                 }
             }
             throw new BadRecord(
-                    "bad-command", Text.quote(word) + " is no command; use reset, freeze, thaw, drop, set or accept");
+                    "bad-command",
+                    Text.quote(word) + " is no command; use reset, freeze, thaw, drop, set, accept or recenter");
         }
     }
 

@@ -21,8 +21,8 @@ public final class Factors implements Geodesic {
     /** The total space, of which this is the quotient. */
     private final Geodesic total;
 
-    private final int d;
-    private final int k;
+    final int d;
+    final int k;
     private final Svd svd;
     private final SymmetricEigen eigen;
     private final double[] small;

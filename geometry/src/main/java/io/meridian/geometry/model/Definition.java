@@ -10,16 +10,14 @@ import io.meridian.geometry.Sample;
 import io.meridian.geometry.method.Schemes;
 import io.meridian.geometry.method.Step;
 import io.meridian.geometry.monitor.Incidents;
-import io.meridian.geometry.monitor.Monitor;
-import io.meridian.geometry.monitor.change.ChangeDetector;
 import io.meridian.geometry.option.BadOption;
 import io.meridian.geometry.option.BadSize;
 import io.meridian.geometry.option.Option;
 import io.meridian.geometry.option.Options;
 import io.meridian.geometry.prepare.Preparation;
+import io.meridian.geometry.prepare.Recentring;
 import io.meridian.geometry.prepare.ReorderBuffer;
 import io.meridian.geometry.prepare.Ticks;
-import io.meridian.geometry.space.ManifoldEntry;
 import io.meridian.geometry.space.Shape;
 import io.meridian.geometry.space.Spaces;
 import io.meridian.geometry.state.StateReader;
@@ -84,6 +82,7 @@ public final class Definition implements Learner {
         withStart = parallel && options.has(Setup.INIT)
                 ? new Definition(entry, options.without(Setup.PARALLEL), spaces)
                 : null;
+        Recentring.requireOptions(options);
         sized = sizedByOptions();
         if (parallel) {
             requireMergeable();
@@ -286,34 +285,15 @@ public final class Definition implements Learner {
     private Blueprint newBlueprint(Shape shape) {
         Setup setup = new Setup(
                 defersStart() ? options.with(Setup.INIT_WEIGHT, INIT_WEIGHT_OF_PART) : options, spaces, shape);
-        Preparation preparation = Preparation.of(entry.input(), setup);
-        Task task = preparation == null ? entry.factory().apply(setup) : preparation.newTask(entry);
+        Blueprint blueprint = Blueprint.of(entry, setup);
         if (parallel) {
-            merging.requireTask(task);
+            merging.requireTask(blueprint.task());
         }
-        if (task.hasDetector()) {
-            Monitor.refuseThresholds(options, entry.name());
-        }
-        boolean windowed = preparation != null && preparation.rowsInWindow() > 0;
-        double overlap = preparation == null ? 1 : preparation.overlap();
-        long freezeAfter =
-                options.get(Setup.FREEZE_AFTER).map(Integer::longValue).orElse(Long.MAX_VALUE);
-        return new Blueprint(
-                shape,
-                entry.name() + " " + task.signature() + (preparation == null ? "" : preparation.signature()),
-                preparation,
-                preparation != null || !(issuesQueries() || takesCovariances()),
-                task,
-                setup.forgetting(),
-                Monitor.Settings.of(options, options.has(Setup.FREEZE_AFTER), task.learnsGroups(), windowed, overlap),
-                task.hasDetector() || options.get(Incidents.OPTION).orElse(false),
-                new ChangeDetector.Settings(
-                        task.residuals(), setup.forgetting(), setup.incidentRate(), windowed, overlap, freezeAfter),
-                freezeAfter);
+        return blueprint;
     }
 
-    private boolean takesCovariances() {
-        return entry.input() == TaskEntry.Input.POINTS && spaces.pointsOf(options) == ManifoldEntry.Points.COVARIANCES;
+    boolean recentres() {
+        return Recentring.isOn(options);
     }
 
     @Nullable

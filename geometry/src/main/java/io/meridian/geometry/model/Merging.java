@@ -51,7 +51,9 @@ final class Merging {
             Obstacle.of("a row needs the readings of all its tags", "form the rows beforehand", "every", "max-gap"),
             Obstacle.of("no part sees all the rows, to order them and drop repeats", LEAVE_OUT, "lateness"),
             Obstacle.of("no part knows which samples are the first", "send the command freeze", "freeze-after"),
-            Obstacle.of(JUDGES, WATCH_A_COPY, "scores", "incidents").unless("false"),
+            Obstacle.of(JUDGES, WATCH_A_COPY, "scores", "incidents", "features").unless("false"),
+            Obstacle.of("a session is a stretch of consecutive samples", LEAVE_OUT, "recenter")
+                    .unless("false"),
             Obstacle.of(JUDGES, WATCH_A_COPY, "learn-alarms").unless("true"),
             Obstacle.of(JUDGES, WATCH_A_COPY, "alarm-rate", "incident-rate"),
             Obstacle.of("one part may be silent while the others are not", LEAVE_OUT, "silent-after"));

@@ -116,6 +116,13 @@ final class Pipeline implements Part, Sink {
     @Override
     public void startAgain() {
         trainer.startAgain();
+        trainer.forgetSessions();
+    }
+
+    /** No filter or window is to reach from one session into the next. */
+    void startSession() {
+        stages.forEach(Stage::restart);
+        trainer.startSession();
     }
 
     void acceptAsNormal() {

@@ -3,6 +3,7 @@ package io.meridian.geometry.model;
 import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Key;
+import io.meridian.geometry.prepare.Sessions;
 import io.meridian.geometry.prepare.Standardizer;
 import io.meridian.geometry.space.Space;
 import java.util.Arrays;
@@ -16,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * @param isOwn whether it is of the model's own stream, whose count and time then go on
  */
 record Start(Estimate estimate, double mostWeight, boolean isOwn) {
-    /** Of the centres, classes or modes. */
-    private static final Key<double[]> WEIGHTS = Key.vector("weights");
-
     Start {
         if (!(mostWeight > 0)) {
             throw new IllegalArgumentException("the most weight must be positive, and is " + mostWeight);
@@ -47,7 +45,7 @@ record Start(Estimate estimate, double mostWeight, boolean isOwn) {
             weighed.put(Estimate.WEIGHT, mostWeight);
         }
         if (Double.isFinite(mostWeight)) {
-            estimate.find(WEIGHTS).ifPresent(weights -> weighed.put(WEIGHTS, capped(weights)));
+            estimate.find(Estimate.WEIGHTS).ifPresent(weights -> weighed.put(Estimate.WEIGHTS, capped(weights)));
         }
         return weighed.build();
     }
@@ -76,6 +74,11 @@ record Start(Estimate estimate, double mostWeight, boolean isOwn) {
         if (estimate.find(Standardizer.SCALE).isPresent() && !definition.standardizes()) {
             throw BadSample.badEstimate(
                     "its point is in the units of its centre and scale; give the model standardize, as its own had");
+        }
+        // A point alone says nothing of how it was learnt.
+        if (estimate.find(Estimate.TASK).isPresent() && Sessions.areIn(estimate) != definition.recentres()) {
+            throw BadSample.badEstimate(
+                    "only one of it and this model has recenter, under which a point is whitened; give the model the same recenter as its own had");
         }
         BadSample failure = BadSample.badEstimate("its point suggests no size that this model can have");
         for (Blueprint blueprint : present == null ? definition.forPoint(estimate) : List.of(present)) {

@@ -169,6 +169,18 @@ final class StreamModel implements Model {
         frozen = false;
     }
 
+    @Override
+    public void recenter() {
+        if (!definition.recentres()) {
+            rejected++;
+            throw new BadSample("bad-command", "recenter is for a model on spd that has sessions; set recenter: true");
+        }
+        release(Listener.NONE);
+        if (pipeline != null) {
+            pipeline.startSession();
+        }
+    }
+
     boolean isFrozen() {
         return frozen;
     }

@@ -9,6 +9,8 @@ import io.meridian.geometry.Score;
 import io.meridian.geometry.linalg.DecompositionFailed;
 import io.meridian.geometry.monitor.Monitor;
 import io.meridian.geometry.monitor.Repeats;
+import io.meridian.geometry.prepare.Recentring;
+import io.meridian.geometry.prepare.Sessions;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
 import io.meridian.geometry.task.Detector;
@@ -28,6 +30,9 @@ final class Trainer {
     /** Of the raw rows if the samples are windows, and otherwise of the samples. */
     private final Repeats repeats = new Repeats();
 
+    /** Only under {@code recenter}. */
+    private @Nullable Sessions sessions;
+
     private AgedEstimator estimator;
     private @Nullable Scoring scoring;
     /** Only if it has incidents, and its task no detector. */
@@ -40,6 +45,19 @@ final class Trainer {
         screening = new Screening(blueprint, model, count);
         ownDetector = blueprint.task().hasDetector() ? new OwnDetector(blueprint, model, count) : null;
         unlearn();
+        forgetSessions();
+    }
+
+    void forgetSessions() {
+        Recentring recentring = blueprint.recentring();
+        boolean hasCentres = !"".equals(blueprint.task().averagedAmong(null));
+        sessions = recentring == null
+                ? null
+                : new Sessions(recentring, fields -> estimator.get().describe(fields), hasCentres);
+    }
+
+    void startSession() {
+        Objects.requireNonNull(sessions).startNext();
     }
 
     private void unlearn() {
@@ -68,7 +86,8 @@ final class Trainer {
         return blueprint.windowRows() > 0 && repeats.run() >= blueprint.windowRows();
     }
 
-    void take(Sample sample, Listener outputs) {
+    void take(Sample given, Listener outputs) {
+        Sample sample = sessions == null ? given : sessions.align(given, model.isFrozen());
         count.beginSample(sample.time());
         estimator.followTime(sample);
         if (scoring == null && watch == null) {
@@ -80,7 +99,7 @@ final class Trainer {
             judge(sample, false, false, outputs);
         } else {
             // A run has no labels.
-            long hash = scoring == null ? Repeats.hash(sample, sample.target()) : Repeats.hash(sample);
+            long hash = scoring == null ? Repeats.hash(given, given.target()) : Repeats.hash(given);
             judge(sample, repeats.isDead(hash), repeats.endsDeadStart(hash), outputs);
             repeats.add(hash);
         }
@@ -88,7 +107,7 @@ final class Trainer {
 
     /** A model with {@code freeze-after} is scored, so no run can pass the sample that is to freeze it. A run has no times. */
     int takeRun(Numbers run, int length) {
-        if (scoring != null || estimator.needsTimes()) {
+        if (scoring != null || sessions != null || estimator.needsTimes()) {
             return 0;
         }
         int learnt =
@@ -145,6 +164,9 @@ final class Trainer {
         }
         Score.Builder score = new Score.Builder();
         Monitor.Verdict verdict = scoreAndLearn(estimator.get(), sample, dead, score, outputs);
+        if (sessions != null) {
+            sessions.addFeatures(score);
+        }
         List<Sample> sound = screening.add(sample, verdict.dead());
         if (sound != null) {
             learnAfresh(sound);
@@ -220,6 +242,9 @@ final class Trainer {
 
     void describeEstimator(Estimate.Builder estimate) {
         estimator.get().describe(estimate);
+        if (sessions != null) {
+            sessions.describe(estimate);
+        }
     }
 
     void describeAlarms(Estimate.Builder estimate) {
@@ -237,7 +262,15 @@ final class Trainer {
     }
 
     void set(Start start) {
-        estimator.set(start.weighed());
+        if (sessions == null) {
+            estimator.set(start.weighed());
+        } else {
+            sessions.set(start.weighed(), estimator::set);
+            if (!start.isOwn()) {
+                // Another device's session is not this one's.
+                sessions.startNext();
+            }
+        }
         if (scoring != null) {
             scoring.monitor().set(start.estimate());
         }
@@ -253,6 +286,9 @@ final class Trainer {
     void writeEstimator(StateWriter out) {
         count.writeFreeze(out);
         out.writePart(estimator.get());
+        if (sessions != null) {
+            out.writePart(sessions);
+        }
     }
 
     void writeAlarms(StateWriter out) {
@@ -267,6 +303,9 @@ final class Trainer {
     void readEstimator(StateReader in, Task storedBy) {
         count.readFreeze(in);
         estimator.readEstimator(in, storedBy, count.samples());
+        if (sessions != null) {
+            in.readPart(sessions);
+        }
     }
 
     /** The version is the pipeline's. Scores and incidents may have been turned on or off since. */

@@ -5,11 +5,13 @@ import io.meridian.geometry.Key;
 import io.meridian.geometry.Numbers;
 import io.meridian.geometry.Sample;
 import io.meridian.geometry.Score;
+import io.meridian.geometry.option.BadOption;
 import io.meridian.geometry.option.Option;
 import io.meridian.geometry.option.Options;
 import io.meridian.geometry.state.Part;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
+import io.meridian.geometry.task.Setup;
 import java.util.List;
 import java.util.function.DoubleSupplier;
 
@@ -67,7 +69,11 @@ public final class Monitor implements Part {
             double overlap) {
         public static Settings of(
                 Options options, boolean freezes, boolean learnsGroups, boolean windowed, double overlap) {
-            boolean scores = options.get(SCORES).orElse(false);
+            boolean features = options.get(Setup.FEATURES).orElse(false);
+            boolean scores = options.get(SCORES).orElse(features);
+            if (features && !scores) {
+                throw new BadOption(SCORES, "features are published in scores; leave scores out, or features");
+            }
             boolean learnAlarms = options.get(LEARN_ALARMS).orElse(true);
             boolean guarded = freezes || !learnAlarms;
             return new Settings(

@@ -176,8 +176,7 @@ public final class Preparation {
 
     /** The task that learns what comes out. */
     public Task newTask(TaskEntry entry) {
-        IntFunction<Task> ofDim = dim ->
-                entry.factory().apply(new Setup(options.with(Shape.DIM, dim), spaces, Shape.UNKNOWN, forgetting));
+        IntFunction<Task> ofDim = dim -> entry.factory().apply(setupOf(dim));
         if (!isEvoked(options)) {
             return ofDim.apply(width());
         }
@@ -185,7 +184,16 @@ public final class Preparation {
         return new Evoked(new Cosines(rowsInWindow(), width()), forgetting, ofDim);
     }
 
-    private static boolean isEvoked(Options options) {
+    /** The setup of a task that learns what comes out as it is. */
+    public Setup forTask() {
+        return setupOf(width());
+    }
+
+    private Setup setupOf(int dim) {
+        return new Setup(options.with(Shape.DIM, dim), spaces, Shape.UNKNOWN, forgetting);
+    }
+
+    static boolean isEvoked(Options options) {
         return options.get(Covariance.OPTION).equals(Optional.of(Covariance.Estimate.ERP));
     }
 

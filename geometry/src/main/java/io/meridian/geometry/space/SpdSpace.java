@@ -10,7 +10,7 @@ import java.util.List;
 
 /** Covariance matrices. */
 public final class SpdSpace implements Layout {
-    private static final Option<SpdMetric> METRIC = Option.choice(
+    public static final Option<SpdMetric> METRIC = Option.choice(
             "metric",
             SpdMetric.class,
             "The geometry of spd: affine-invariant (default), log-euclidean or bures-wasserstein.");

@@ -55,6 +55,14 @@ public record Setup(Options options, Spaces spaces, Shape shape, Forgetting forg
     public static final Option<Boolean> PARALLEL = Option.flag(
             "parallel",
             "Learn the model in parts, side by side, and merge them: one for each partition in the job, or each file in fit (default false).");
+    public static final Option<Boolean> RECENTER = Option.flag(
+            "recenter",
+            "On spd: whiten each sample by the running mean of its session, which the command recenter starts (default false).");
+
+    public static final Option<Boolean> FEATURES = Option.flag(
+            "features",
+            "Publish scores, each with its sample's tangent coordinates, for a model of your own (default false).");
+
     public static final Option<HalfLife> HALF_LIFE = new Option<>(
             "half-life",
             "AGE",

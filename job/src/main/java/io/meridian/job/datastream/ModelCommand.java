@@ -28,6 +28,9 @@ public final class ModelCommand {
     /** Closes the open incident, and takes what comes next as normal. */
     public static final ModelCommand ACCEPT = new ModelCommand(Verb.ACCEPT, "");
 
+    /** Starts a new session of a model with the option {@code recenter}. */
+    public static final ModelCommand RECENTER = new ModelCommand(Verb.RECENTER, "");
+
     private final Verb verb;
 
     /** The engine carries a command as text: the verb, and for {@code set} its {@link Values} in Base64. */

@@ -7,10 +7,14 @@ import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Learner;
 import io.meridian.geometry.Listener;
 import io.meridian.geometry.Model;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What each command does to a model that runs, and to one that has stopped. */
 final class Commands {
+    private static final Set<Command.Verb> NEED_A_RUNNING_MODEL =
+            Set.of(Command.Verb.FREEZE, Command.Verb.ACCEPT, Command.Verb.RECENTER);
+
     private final Learners learners;
     private final Quarantine quarantine;
     private final EstimateParser parser;
@@ -39,7 +43,7 @@ final class Commands {
     /** The model runs again only if the command succeeds. Returns the command's reject, if any. */
     private @Nullable Reject revive(KeyedModel keyed, Command command) {
         Learner learner = learners.find(keyed.name());
-        if (learner == null || command.verb() == Command.Verb.FREEZE || command.verb() == Command.Verb.ACCEPT) {
+        if (learner == null || NEED_A_RUNNING_MODEL.contains(command.verb())) {
             return refuse(
                     keyed,
                     command,
@@ -75,6 +79,7 @@ final class Commands {
                 case FREEZE -> model.freeze();
                 case THAW -> model.thaw();
                 case ACCEPT -> model.accept(Listener.NONE);
+                case RECENTER -> model.recenter();
                 case SET -> model.set(parser.parse(command));
             }
             return null;

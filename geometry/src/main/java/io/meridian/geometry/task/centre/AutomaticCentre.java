@@ -114,7 +114,7 @@ abstract class AutomaticCentre extends Centre {
 
     @Override
     public final void score(PointSample y, Score.Builder score) {
-        score.distance(batch.distanceFromEnd(y));
+        addFeatures(y, score.distance(batch.distanceFromEnd(y)));
     }
 
     @Override

@@ -82,7 +82,14 @@ abstract class Centre implements Estimator<PointSample> {
 
     @Override
     public void score(PointSample y, Score.Builder score) {
-        score.distance(y.distance);
+        addFeatures(y, score.distance(y.distance));
+    }
+
+    /** Adds the sample's coordinates to its score, if the options ask for them. */
+    final void addFeatures(PointSample y, Score.Builder score) {
+        if (task.features != null) {
+            score.put(Score.COORDINATES, started ? task.features.of(point(), y.location) : null);
+        }
     }
 
     @Override

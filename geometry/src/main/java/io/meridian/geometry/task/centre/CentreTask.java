@@ -27,8 +27,15 @@ import org.jspecify.annotations.Nullable;
 /** The options and scratch space that the centres of one definition share. */
 abstract class CentreTask implements Task {
     /** The options of every task that is made of centres. */
-    private static final List<Option<?>> OPTIONS =
-            List.of(Spaces.MANIFOLD, Schemes.METHOD, Schemes.UPDATE, Schemes.PLAY, Step.OPTION, Setup.HALF_LIFE);
+    private static final List<Option<?>> OPTIONS = List.of(
+            Spaces.MANIFOLD,
+            Schemes.METHOD,
+            Schemes.UPDATE,
+            Schemes.PLAY,
+            Step.OPTION,
+            Setup.HALF_LIFE,
+            Setup.RECENTER,
+            Setup.FEATURES);
 
     final Space space;
     final Geodesic manifold;
@@ -47,6 +54,9 @@ abstract class CentreTask implements Task {
     final double @Nullable [] init;
     final double initWeight;
 
+    /** Only under {@code features}. */
+    final @Nullable Features features;
+
     private final Optional<Step> step;
     private final PointSample sample;
 
@@ -62,6 +72,7 @@ abstract class CentreTask implements Task {
         batches = Stream.of(Method.values()).noneMatch(method -> method != Method.GRADIENT && scheme.uses(method));
         init = setup.init(space);
         sample = field.apply(manifold);
+        features = Features.of(setup, name, space);
     }
 
     static TaskEntry entry(String name, String summary, Function<Setup, Task> factory, Option<?>... own) {

@@ -2,7 +2,6 @@ package io.meridian.geometry.task.centre;
 
 import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Estimate;
-import io.meridian.geometry.Key;
 import io.meridian.geometry.Numbers;
 import io.meridian.geometry.Sample;
 import io.meridian.geometry.state.StateReader;
@@ -20,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * learnt ages all of them.
  */
 abstract class SeveralCentres implements Estimator<Assignment> {
-    private static final Key<double[]> WEIGHTS = Key.vector("weights");
     /** A smaller factor counts as 0, as arithmetic on subnormal numbers is slow. */
     private static final double UNDERFLOW = 1e-300;
 
@@ -140,7 +138,7 @@ abstract class SeveralCentres implements Estimator<Assignment> {
                         centres.stream()
                                 .map(centre -> mean.space.write(centre.point()))
                                 .toList())
-                .put(WEIGHTS, weights)
+                .put(Estimate.WEIGHTS, weights)
                 .put(Estimate.SPREAD, total > 0 ? Math.sqrt(squares / total) : 0);
     }
 
@@ -151,7 +149,7 @@ abstract class SeveralCentres implements Estimator<Assignment> {
         }
         double[] weights = new double[count];
         Arrays.fill(weights, 1);
-        estimate.read(WEIGHTS, weights);
+        estimate.read(Estimate.WEIGHTS, weights);
         if (Arrays.stream(weights).anyMatch(weight -> weight < 0)) {
             throw BadSample.badEstimate("its weights must be numbers from 0 up");
         }

@@ -34,7 +34,8 @@ public abstract class Pca implements Task {
                     Step.OPTION,
                     Setup.INIT,
                     Setup.INIT_WEIGHT,
-                    Setup.HALF_LIFE),
+                    Setup.HALF_LIFE,
+                    Setup.FEATURES),
             setup -> create(setup, "pca", OjaField::new),
             TaskEntry.Input.ROWS);
 

@@ -1,6 +1,5 @@
 package io.meridian.geometry.task.pca;
 
-import io.meridian.geometry.Key;
 import io.meridian.geometry.Score;
 import io.meridian.geometry.linalg.Matrices;
 import io.meridian.geometry.linalg.Vectors;
@@ -10,7 +9,6 @@ import java.util.List;
 
 /** Scores a row by its projection on the components, and names the channels that are most to blame. */
 final class Projection {
-    static final Key<double[]> COORDINATES = Key.vector("coordinates");
 
     private static final int BLAMED_CHANNELS = 3;
 
@@ -55,7 +53,7 @@ final class Projection {
     void score(double[] z, double[] axes, double[] basis, CombinedIndex index, Score.Builder score) {
         project(z, axes, basis);
         score.distance(Vectors.norm(residual));
-        score.put(COORDINATES, coordinates.clone()).tSquared(index.tSquared(coordinates));
+        score.put(Score.COORDINATES, coordinates.clone()).tSquared(index.tSquared(coordinates));
         // What is left in a huge channel is rounding. Its true residual follows from those of the others.
         if (index.clearWithin(residual)) {
             removeComponents(axes, basis);

@@ -128,7 +128,7 @@ abstract class Subspace implements Estimator<CentredRow> {
 
     @Override
     public void score(CentredRow row, Score.Builder score) {
-        score.put(Projection.COORDINATES, null).put(Score.CHANNELS, null).tSquared(Double.NaN);
+        score.put(Score.COORDINATES, null).put(Score.CHANNELS, null).tSquared(Double.NaN);
         if (known()) {
             axes.score(basis.point(), row.z(), index, score);
         }
