@@ -20,6 +20,9 @@ final class ResponseStack {
     /** The gain where the classes seem not to differ. That is itself an estimate, so nothing is left out entirely. */
     private static final double LEAST_GAIN = 0.1;
 
+    /** So many leading patterns are kept whole: the usual number of xDAWN filters. */
+    private static final int WHOLE_PATTERNS = 4;
+
     /** Over the templates' mean square. They sum to 0, so one direction among them is empty. */
     private static final double RIDGE = 0.05;
 
@@ -173,7 +176,8 @@ final class ResponseStack {
             double factor = responses.averages.get(k).count * channels / noise;
             Matrices.multAddTransA(factor, templates[k], templates[k], channels, frequencies, channels, patterns);
         }
-        ofPatterns.of(patterns).apply(ResponseStack::gain, patterns);
+        double leading = ofPatterns.of(patterns).value(Math.min(WHOLE_PATTERNS, channels) - 1);
+        ofPatterns.apply(ratio -> ratio >= leading ? 1 : gain(ratio), patterns);
     }
 
     private void weighTimes(Responses responses, double noise) {
