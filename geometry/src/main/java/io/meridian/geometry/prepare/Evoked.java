@@ -8,6 +8,7 @@ import io.meridian.geometry.Score;
 import io.meridian.geometry.linalg.Matrices;
 import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.option.BadOption;
+import io.meridian.geometry.option.Option;
 import io.meridian.geometry.option.Options;
 import io.meridian.geometry.space.Space;
 import io.meridian.geometry.state.StateReader;
@@ -63,13 +64,24 @@ final class Evoked implements Task {
                     Covariance.OPTION,
                     "covariance erp averages the epochs of each class; use task classify with epoch, or another covariance");
         }
-        options.refuse(Setup.INIT, "cannot go with covariance erp, whose point has no meaning without its responses");
         int mostRows = Preparation.MOST_HELD / Math.max(Cosines.MOST_FREQUENCIES, 2 * channels);
         if (rows > mostRows) {
             throw new BadOption(
                     Epochs.EPOCH,
                     "an epoch of " + rows + " rows is over the limit of covariance erp, " + mostRows
                             + "; shorten it, or lower the rate");
+        }
+    }
+
+    /** Refuses the options that need matrices of one size. */
+    static void refuseFixedSizes(Options options) {
+        String reason =
+                "cannot go with covariance erp, whose matrices gain a row with each class; leave one of them out";
+        options.refuse(Setup.INIT, reason);
+        for (Option<Boolean> flag : List.of(Setup.RECENTER, Setup.FEATURES)) {
+            if (options.get(flag).orElse(false)) {
+                options.refuse(flag, reason);
+            }
         }
     }
 

@@ -103,6 +103,9 @@ public final class Preparation {
                 return null;
             }
         }
+        if (isEvoked(options)) {
+            Evoked.refuseFixedSizes(options);
+        }
         if (input == TaskEntry.Input.POINTS) {
             requireFittingPoints(setup.spaces(), options);
         }

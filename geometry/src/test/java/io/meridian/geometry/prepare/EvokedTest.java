@@ -183,6 +183,8 @@ class EvokedTest {
     @CsvSource({
         "task=mean; epoch=0:9, task classify",
         "task=classify; window=9, with epoch",
+        "task=classify; epoch=0:9; recenter=true, recenter cannot go",
+        "task=classify; epoch=0:9; features=true, features cannot go",
         "task=classify; epoch=0:9000, 8192"
     })
     void optionsThatCannotWorkAreRefused(String options, String remedy) {
