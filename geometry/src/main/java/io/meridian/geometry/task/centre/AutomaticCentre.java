@@ -1,6 +1,8 @@
 package io.meridian.geometry.task.centre;
 
+import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Score;
+import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
 import io.meridian.geometry.task.Estimator;
@@ -16,14 +18,33 @@ abstract class AutomaticCentre extends Centre {
     double lastShare;
 
     private final History.Settings settings;
+    private final @Nullable StandardError error;
     /** After a merge, this stands in for the iterate and the history until {@link #settle}. */
     private @Nullable Pool pool;
 
-    AutomaticCentre(CentreTask task, History.Settings settings) {
+    AutomaticCentre(CentreTask task, History.Settings settings, boolean withError) {
         super(task);
         this.settings = settings;
         history = new History(settings);
         batch = new MiniBatch(task.manifold.size());
+        error = withError ? new StandardError(this, settings.median) : null;
+        if (started) {
+            startFromGuess();
+        }
+    }
+
+    @Override
+    final void startFromGuess() {
+        if (error != null) {
+            error.startFromGuess();
+        }
+    }
+
+    @Override
+    final void startWithError(double standardError) {
+        if (error != null) {
+            error.start(standardError);
+        }
     }
 
     /** Steps along the sample's field, where mini-batches do not serve. */
@@ -34,6 +55,9 @@ abstract class AutomaticCentre extends Centre {
 
     @Override
     final void step(PointSample y, double w, double past) {
+        if (error != null) {
+            error.expectSamples();
+        }
         history.add(this, y, w, past);
         weight = past + w;
         lastShare = w / weight;
@@ -45,9 +69,32 @@ abstract class AutomaticCentre extends Centre {
         if (history.isSolveDue()) {
             solve(history.effortDue());
         }
+        if (error != null) {
+            error.add(1, lastShare, y.distance * y.distance);
+        }
+        followError();
     }
 
-    final void addToBatch(int count, double[] directionSum) {
+    /** Learns so many samples of weight 1 that have been measured together, and fit in the mini-batch. */
+    final void stepTogether(SampleRun run, int count) {
+        if (error != null) {
+            error.expectSamples();
+            error.add(count, 1 / (weight + count), Vectors.dot(run.distances, 0, run.distances, 0, count));
+        }
+        history.addRun(run.distances, count, weight);
+        weight += count;
+        lastShare = 1 / weight;
+        addToBatch(count, run.logSum);
+        followError();
+    }
+
+    private void followError() {
+        if (error != null && batch.isEmpty() && history.isUpToDate()) {
+            error.follow();
+        }
+    }
+
+    private void addToBatch(int count, double[] directionSum) {
         if (batch.add(count, lastShare, directionSum)) {
             flush();
         }
@@ -73,9 +120,13 @@ abstract class AutomaticCentre extends Centre {
         other.flush();
         if (pool == null || pool.isFull()) {
             flush();
-            pool = new Pool(task.manifold, settings, this);
         }
-        pool.add(other);
+        Pool all = pool == null ? new Pool(task.manifold, settings, this) : pool;
+        all.add(other);
+        if (error != null && other.error != null) {
+            error.merge(other.error, other.weight / (weight + other.weight));
+        }
+        pool = all;
         weight += other.weight;
         lastShare = Math.min(1, Math.max(1 / weight, NEGLIGIBLE));
     }
@@ -88,6 +139,7 @@ abstract class AutomaticCentre extends Centre {
             history = pool.history();
             pool = null;
             history.cutDown(x.point());
+            followError();
         }
     }
 
@@ -115,6 +167,15 @@ abstract class AutomaticCentre extends Centre {
     @Override
     public final void score(PointSample y, Score.Builder score) {
         addFeatures(y, score.distance(batch.distanceFromEnd(y)));
+    }
+
+    @Override
+    public void describe(Estimate.Builder estimate) {
+        super.describe(estimate);
+        double standardError = started && error != null ? error.value() : Double.NaN;
+        if (!Double.isNaN(standardError)) {
+            estimate.put(Estimate.STANDARD_ERROR, standardError);
+        }
     }
 
     @Override
@@ -147,6 +208,9 @@ abstract class AutomaticCentre extends Centre {
         out.writeDouble(weight);
         out.writePart(batch);
         out.writeDouble(lastShare);
+        if (error != null) {
+            out.writePart(error);
+        }
     }
 
     @Override
@@ -156,6 +220,9 @@ abstract class AutomaticCentre extends Centre {
         started = in.readBoolean();
         weight = in.readDouble();
         readSteps(in, version);
+        if (error != null && version > 1) {
+            in.readPart(error);
+        }
         if (!task.batches) {
             // The method has changed since the mini-batch began.
             flush();
@@ -163,6 +230,9 @@ abstract class AutomaticCentre extends Centre {
         if (version == 1 && !history.isPlain()) {
             // Its estimate was not x, but was solved for whenever it was asked for.
             solve(History.Effort.EXHAUSTIVE);
+        }
+        if (version == 1 && started) {
+            startWithError(Double.NaN);
         }
     }
 

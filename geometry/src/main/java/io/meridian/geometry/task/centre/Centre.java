@@ -116,6 +116,7 @@ abstract class Centre implements Estimator<PointSample> {
             task.manifold.lift(y.location, point);
             moveTo(new Cluster(point, w, 0));
             x.countStart(1);
+            startFromGuess();
         } else if (started) {
             step(y, w, past);
         } else {
@@ -123,8 +124,15 @@ abstract class Centre implements Estimator<PointSample> {
             x.countStart(1);
             weight = w;
             started = true;
+            startFromGuess();
         }
     }
+
+    /** Notes that the estimate is a single point, of which nothing more is known. */
+    void startFromGuess() {}
+
+    /** Notes that the estimate stands for samples that it has not seen, and has this standard error, or NaN. */
+    void startWithError(double error) {}
 
     /** All its samples as one cluster. */
     final Cluster asCluster() {
@@ -165,6 +173,11 @@ abstract class Centre implements Estimator<PointSample> {
                 estimate.find(Estimate.SPREAD).orElse(0.0),
                 estimate.count());
         estimate.find(MEDIAN_DISTANCE).ifPresent(scale -> restart(squares(), scale));
+        if (estimate.find(Estimate.SPREAD).isPresent() || estimate.find(Estimate.STANDARD_ERROR).isPresent()) {
+            startWithError(estimate.find(Estimate.STANDARD_ERROR).orElse(Double.NaN));
+        } else {
+            startFromGuess();
+        }
     }
 
     /** From a point as an estimate shows it, after so many iterations. */
@@ -182,5 +195,6 @@ abstract class Centre implements Estimator<PointSample> {
         weight = other.weight;
         started = other.started;
         restart(other.squares(), other.spread());
+        startWithError(Double.NaN);
     }
 }

@@ -57,6 +57,9 @@ abstract class CentreTask implements Task {
     /** Only under {@code features}. */
     final @Nullable Features features;
 
+    /** For one tangent. */
+    final double[] scratch;
+
     private final Optional<Step> step;
     private final PointSample sample;
 
@@ -71,6 +74,7 @@ abstract class CentreTask implements Task {
         gradient = new Rrm(manifold, Method.GRADIENT, Update.EXP);
         batches = Stream.of(Method.values()).noneMatch(method -> method != Method.GRADIENT && scheme.uses(method));
         init = setup.init(space);
+        scratch = new double[manifold.size()];
         sample = field.apply(manifold);
         features = Features.of(setup, name, space);
     }

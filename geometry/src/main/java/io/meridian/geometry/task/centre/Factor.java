@@ -21,6 +21,9 @@ final class Factor {
     /** Beyond this size, clusters cannot cover samples that scatter widely but in no order. */
     private static final int LARGEST_COVERABLE = 9;
 
+    /** In radii of positive curvature. Plain steps are given up before the spread reaches this. */
+    private static final double WIDEST_PLAIN = 1;
+
     final Coreset.Workspace workspace;
     /** For a {@link Sketch}. */
     final Coreset.Workspace sketchWorkspace;
@@ -100,6 +103,19 @@ final class Factor {
     /** Whether geodesics meet again. */
     boolean isClosed() {
         return Double.isFinite(injectivityRadius);
+    }
+
+    /**
+     * The mean eigenvalue of the Hessian of d²/2 at x, for a sample at this distance, as if the curvature were constant. It
+     * is 1 towards the sample, and t·cot t or t·coth t across.
+     */
+    double hessian(double[] x, double distance) {
+        double t = distance / workspace.manifold.meanCurvatureRadius(ofPoint(x));
+        if (!(t > 0)) {
+            return 1;
+        }
+        double across = isClosed() ? Math.min(t, WIDEST_PLAIN) / Math.tan(Math.min(t, WIDEST_PLAIN)) : t / Math.tanh(t);
+        return (1 + (size - 1) * across) / size;
     }
 
     /** The length over which it curves near the point x. A flat circle counts as curved, by its circumference. */

@@ -15,8 +15,9 @@ import java.util.stream.Stream;
 final class History implements Part {
     /** What the histories of one task share. */
     static final class Settings {
+        final boolean median;
+
         private final Forgetting forgetting;
-        private final boolean median;
         private final boolean withCoresets;
         private final boolean withSketches;
         private final Factor[] factors;
@@ -161,6 +162,11 @@ final class History implements Part {
         return Stream.of(factors).mapToDouble(history -> history.squares).sum();
     }
 
+    /** The number of samples that it has been told of. */
+    long samples() {
+        return samples;
+    }
+
     /** The number of samples, or at most as many as a half-life remembers. */
     private double count() {
         return Math.min((double) samples, settings.forgetting.memory());
@@ -178,6 +184,24 @@ final class History implements Part {
     /** Whether it has no better answer than the centre's own steps. */
     boolean isPlain() {
         return plain;
+    }
+
+    /** Whether the centre has taken no step since it last moved to a better answer, or there is none. */
+    boolean isUpToDate() {
+        return plain || shareSinceSolve == 0;
+    }
+
+    /** The mean Hessian of the cost at x, where the samples have this weight. A factor that is not plain counts as flat. */
+    double plainHessian(double[] x, double weight) {
+        double excess = 0;
+        double squares = 0;
+        for (FactorHistory history : factors) {
+            squares += history.squares;
+            if (history.isPlain()) {
+                excess += history.squares * (history.factor.hessian(x, Math.sqrt(history.squares / weight)) - 1);
+            }
+        }
+        return squares > 0 ? 1 + excess / squares : 1;
     }
 
     boolean isSolveDue() {

@@ -10,7 +10,7 @@ final class RunningMean extends AutomaticCentre {
     private final SampleRun run;
 
     RunningMean(Mean mean) {
-        super(mean, mean.historySettings);
+        super(mean, mean.historySettings, mean.withErrors);
         run = mean.run;
     }
 
@@ -61,10 +61,7 @@ final class RunningMean extends AutomaticCentre {
             return 0;
         }
         if (learnt > 0) {
-            history.addRun(run.distances, learnt, weight);
-            weight += learnt;
-            lastShare = 1 / weight;
-            addToBatch(learnt, run.logSum);
+            stepTogether(run, learnt);
         }
         return learnt;
     }

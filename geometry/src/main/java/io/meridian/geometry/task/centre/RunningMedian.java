@@ -14,7 +14,7 @@ final class RunningMedian extends AutomaticCentre {
     private static final double NEWTON_GAIN = 1.5;
 
     RunningMedian(CentreTask task, History.Settings settings) {
-        super(task, settings);
+        super(task, settings, true);
     }
 
     /** Never more than half way to the sample. */
