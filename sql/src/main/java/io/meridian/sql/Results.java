@@ -74,6 +74,7 @@ final class Results {
                         FIELD("point", VECTOR),
                         FIELD("point_rows", ARRAY(VECTOR)),
                         FIELD("spread", DOUBLE()),
+                        FIELD("standard_error", DOUBLE()),
                         FIELD("median_distance", DOUBLE()),
                         FIELD("weight", DOUBLE()),
                         FIELD("mean", VECTOR),

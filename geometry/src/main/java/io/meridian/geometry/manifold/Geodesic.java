@@ -61,6 +61,11 @@ public interface Geodesic extends Manifold {
         return curvatureRadius(x);
     }
 
+    /** Whether geodesics part faster than in flat space. Otherwise the curvature is taken to be positive, or 0. */
+    default boolean hasNegativeCurvature() {
+        return false;
+    }
+
     /** The manifolds that this is the product of, in the order of its arrays. */
     default List<Geodesic> factors() {
         return List.of(this);

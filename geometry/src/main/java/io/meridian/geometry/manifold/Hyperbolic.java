@@ -128,6 +128,11 @@ public final class Hyperbolic implements Geodesic {
         return 1;
     }
 
+    @Override
+    public boolean hasNegativeCurvature() {
+        return true;
+    }
+
     /** 1 − ‖x‖². */
     public static double room(double[] x) {
         return 1 - Vectors.dot(x, x);

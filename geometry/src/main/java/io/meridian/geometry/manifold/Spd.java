@@ -162,6 +162,11 @@ public final class Spd implements Geodesic {
         return Math.sqrt(2);
     }
 
+    @Override
+    public boolean hasNegativeCurvature() {
+        return true;
+    }
+
     /** A tangent has the Ricci curvature −n/4 away from the identity, over n(n + 1)/2 dimensions. */
     @Override
     public double meanCurvatureRadius(double[] x) {

@@ -173,7 +173,8 @@ abstract class Centre implements Estimator<PointSample> {
                 estimate.find(Estimate.SPREAD).orElse(0.0),
                 estimate.count());
         estimate.find(MEDIAN_DISTANCE).ifPresent(scale -> restart(squares(), scale));
-        if (estimate.find(Estimate.SPREAD).isPresent() || estimate.find(Estimate.STANDARD_ERROR).isPresent()) {
+        if (estimate.find(Estimate.SPREAD).isPresent()
+                || estimate.find(Estimate.STANDARD_ERROR).isPresent()) {
             startWithError(estimate.find(Estimate.STANDARD_ERROR).orElse(Double.NaN));
         } else {
             startFromGuess();

@@ -105,17 +105,19 @@ final class Factor {
         return Double.isFinite(injectivityRadius);
     }
 
-    /**
-     * The mean eigenvalue of the Hessian of d²/2 at x, for a sample at this distance, as if the curvature were constant. It
-     * is 1 towards the sample, and t·cot t or t·coth t across.
-     */
+    /** The mean eigenvalue of the Hessian of d²/2, at a point x of its own and for a sample at this distance. */
     double hessian(double[] x, double distance) {
-        double t = distance / workspace.manifold.meanCurvatureRadius(ofPoint(x));
+        return (1 + (size - 1) * hessianAcross(x, distance)) / size;
+    }
+
+    /** Towards the sample it is 1. Across, it is t·coth t or t·cot t, as if the curvature were constant. */
+    double hessianAcross(double[] x, double distance) {
+        double t = distance / workspace.manifold.meanCurvatureRadius(x);
         if (!(t > 0)) {
             return 1;
         }
-        double across = isClosed() ? Math.min(t, WIDEST_PLAIN) / Math.tan(Math.min(t, WIDEST_PLAIN)) : t / Math.tanh(t);
-        return (1 + (size - 1) * across) / size;
+        double within = Math.min(t, WIDEST_PLAIN);
+        return workspace.manifold.hasNegativeCurvature() ? t / Math.tanh(t) : within / Math.tan(within);
     }
 
     /** The length over which it curves near the point x. A flat circle counts as curved, by its circumference. */

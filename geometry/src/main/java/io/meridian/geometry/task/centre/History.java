@@ -198,7 +198,8 @@ final class History implements Part {
         for (FactorHistory history : factors) {
             squares += history.squares;
             if (history.isPlain()) {
-                excess += history.squares * (history.factor.hessian(x, Math.sqrt(history.squares / weight)) - 1);
+                double spread = Math.sqrt(history.squares / weight);
+                excess += history.squares * (history.factor.hessian(history.factor.ofPoint(x), spread) - 1);
             }
         }
         return squares > 0 ? 1 + excess / squares : 1;

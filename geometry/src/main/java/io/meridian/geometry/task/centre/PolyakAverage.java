@@ -23,9 +23,9 @@ final class PolyakAverage implements Part {
     private static final double MEDIAN_GAIN = 3;
 
     private static final double EXPONENT = 0.7;
-    /** A guess for a median, in median distances, and for a wide mean under positive curvature. Any value converges. */
+    /** For a wide mean under positive curvature, and the most for a median. */
     private static final double INVERSE_HESSIAN = 1.5;
-    /** The same for a wide mean under negative curvature. */
+    /** The same for a wide mean where geodesics do not meet again. */
     private static final double INVERSE_HESSIAN_IF_OPEN = 0.5;
     /** A mini-batch ends once its steps add up to this share of the way. */
     private static final double LONGEST_STEP = 1.0 / 16;
@@ -121,8 +121,7 @@ final class PolyakAverage implements Part {
                 && (apart * apart <= limit || apart <= manifold.resolution(average.point()));
         if (steady) {
             // The step over γ is the mean field, so this is the end of a Newton step from the fast iterate.
-            double newtonSteps =
-                    (median || factor.isClosed() ? INVERSE_HESSIAN : INVERSE_HESSIAN_IF_OPEN) / pendingGamma;
+            double newtonSteps = inverseHessian(variance) / pendingGamma;
             Vectors.scale(1 + newtonSteps, after);
             Vectors.add(-newtonSteps, before, after);
             factor.gradient.advance(average, after, pendingShare);
@@ -133,6 +132,20 @@ final class PolyakAverage implements Part {
         pendingSamples = 0;
         pendingShare = 0;
         return steady;
+    }
+
+    /** A guess, which for a median is in median distances. Any value converges, but a wrong one makes the path jitter. */
+    private double inverseHessian(double variance) {
+        boolean isNegative = factor.workspace.manifold.hasNegativeCurvature();
+        if (median) {
+            // Of round normal samples in flat space: 1.9 on a line, 1.4 in a plane, and 1 in the limit.
+            double flat = Math.min(1 + 1.0 / factor.size, INVERSE_HESSIAN);
+            return isNegative ? flat / factor.hessianAcross(average.point(), meanScale) : flat;
+        }
+        if (isNegative) {
+            return 1 / factor.hessian(average.point(), Math.sqrt(variance));
+        }
+        return factor.isClosed() ? INVERSE_HESSIAN : INVERSE_HESSIAN_IF_OPEN;
     }
 
     /** From the average to the fast iterate. */

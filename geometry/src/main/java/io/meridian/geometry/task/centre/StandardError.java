@@ -16,7 +16,7 @@ import io.meridian.geometry.state.StateWriter;
  */
 final class StandardError implements Part {
     /** Samples that are worth fewer independent ones cannot show how long their memory is. */
-    private static final double LEAST_EFFECTIVE_SAMPLES = 24;
+    private static final double LEAST_EFFECTIVE_SAMPLES = 30;
     /** An error beyond this share of the spread is the work of a jump, or of one or two samples with all the weight. */
     private static final double MOST_OF_SPREAD = 0.5;
     /** An error that is known for this share of the weight is scaled to all of it. */
@@ -185,7 +185,8 @@ final class StandardError implements Part {
     private boolean isMeasured() {
         return stretches.inflation.isKnown()
                 && stretches.effectiveSamples() >= LEAST_EFFECTIVE_SAMPLES
-                && (stretches.startShare() <= LEAST_GIVEN_SHARE || (centre.history.isPlain() && Double.isNaN(startVariance)))
+                && (stretches.startShare() <= LEAST_GIVEN_SHARE
+                        || (centre.history.isPlain() && Double.isNaN(startVariance)))
                 && unit() * (median ? 1 : centre.spread()) > manifold.resolution(centre.x.point());
     }
 

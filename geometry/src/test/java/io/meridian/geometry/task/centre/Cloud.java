@@ -105,6 +105,19 @@ final class Cloud {
         return points;
     }
 
+    /** So many about the origin, with this deviation in each direction and this correlation from one to the next. */
+    List<double[]> correlated(double deviation, double memory, int count) {
+        double[] v = tangent(origin);
+        List<double[]> points = new ArrayList<>();
+        while (points.size() < count) {
+            double[] y = new double[origin.length];
+            Vectors.combine(memory, v, Math.sqrt(1 - memory * memory), tangent(origin), v);
+            manifold.exp(origin, v, deviation, y);
+            points.add(y);
+        }
+        return points;
+    }
+
     /** Karcher's or Weiszfeld's iteration from the origin, with a longer step for as long as it keeps its direction. */
     double[] batch(String task, List<double[]> points, double tolerance) {
         List<double[]> locations = points.stream().map(this::location).toList();
