@@ -105,6 +105,9 @@ class RunsTest {
 
         assertThat(together.count()).isEqualTo(alone.count());
         assertThat(together.rejected()).isEqualTo(alone.rejected());
+        if (alone.estimate().containsKey("standard_error")) {
+            assertClose(field(together, "standard_error"), field(alone, "standard_error"), 1e-9);
+        }
         for (String name : List.of("point", "spread", "weight", "step")) {
             assertClose(field(together, name), field(alone, name), 1e-9);
         }
