@@ -58,6 +58,10 @@ public record Client(KafkaSettings kafka) {
             while (true) {
                 assertThat(Instant.now()).as("waiting on " + topic).isBefore(deadline);
                 for (ConsumerRecord<String, String> record : consumer.poll(Duration.ofMillis(100))) {
+                    if (record.value() == null) {
+                        // A tombstone.
+                        continue;
+                    }
                     read.add(JSON.readTree(record.value()));
                     if (last.test(read.get(read.size() - 1))) {
                         return read;

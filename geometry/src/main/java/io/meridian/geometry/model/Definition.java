@@ -28,9 +28,9 @@ import io.meridian.geometry.task.TaskEntry;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -223,16 +223,29 @@ public final class Definition implements Learner {
         return sized == null ? blueprint(shape) : blueprintIfAny(shape).orElse(sized);
     }
 
-    /** The blueprints that an estimate's point may be of. Its samples have its own size, an element's, or a column's. */
+    /**
+     * The blueprints that an estimate's point may be of. Its samples have its own size, an element's, or a column's. The
+     * rows of a window may have fewer channels than its matrix has rows, by the number of bands.
+     */
     List<Blueprint> forPoint(Estimate estimate) {
         Object point = Preparation.sizeShownBy(estimate, options);
         if (sized != null) {
             return List.of(sized);
         }
         List<?> elements = Numbers.elements(point);
-        Stream<Shape> ofElement =
-                elements.stream().limit(1).filter(Objects::nonNull).map(first -> Shape.of(Numbers.of(first)));
-        return Stream.concat(Stream.of(new Shape(elements.size(), 0), Shape.of(Numbers.of(point))), ofElement)
+        Object first = elements.isEmpty() ? null : elements.get(0);
+        Numbers element = first == null ? null : Numbers.of(first);
+        boolean windowed =
+                options.texts().containsKey("window") || options.texts().containsKey("epoch");
+        int rows = first == null ? 0 : Numbers.elements(first).size();
+        return Stream.of(
+                        Stream.of(new Shape(elements.size(), 0), Shape.of(Numbers.of(point))),
+                        Stream.ofNullable(element).map(Shape::of),
+                        IntStream.rangeClosed(1, windowed ? rows : 0)
+                                .filter(bands -> rows % bands == 0)
+                                .mapToObj(bands -> new Shape(rows / bands, 0)))
+                .flatMap(guesses -> guesses)
+                .distinct()
                 .flatMap(guess -> blueprintIfAny(guess).stream())
                 .toList();
     }

@@ -272,7 +272,7 @@ final class Trainer {
             }
         }
         if (scoring != null) {
-            scoring.monitor().set(start.estimate());
+            scoring.monitor().set(start.estimate(), start.mostWeight());
         }
         if (watch != null) {
             watch.set(start.counted());

@@ -271,10 +271,11 @@ public final class Monitor implements Part {
         }
     }
 
-    public void set(Estimate estimate) {
+    public void set(Estimate estimate, double mostWeight) {
         inherited = Math.max(1, estimate.count());
-        estimate.find(THRESHOLD).ifPresent(ofDistance::give);
-        estimate.find(Score.T_SQUARED_THRESHOLD).map(Math::sqrt).ifPresent(ofT::give);
+        double samples = Math.min((double) inherited, mostWeight);
+        estimate.find(THRESHOLD).ifPresent(threshold -> ofDistance.give(threshold, samples));
+        estimate.find(Score.T_SQUARED_THRESHOLD).map(Math::sqrt).ifPresent(threshold -> ofT.give(threshold, samples));
         deriveThresholds(estimate);
     }
 

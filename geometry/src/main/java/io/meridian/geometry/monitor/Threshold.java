@@ -12,6 +12,9 @@ final class Threshold implements Part {
     /** The alarms that the recent samples must be expected to hold, for their quantile to serve. */
     private static final double FEWEST_ALARMS = 0.8;
 
+    /** With so many to expect, its own quantile holds the rate to within a third, and replaces any that was given. */
+    private static final double ALARMS_TO_REPLACE = 10;
+
     /** An outlier is so many times the largest recent value, of at least so many that do not overlap. */
     private static final double OUTLIER_FACTOR = 4;
 
@@ -27,6 +30,8 @@ final class Threshold implements Part {
     private final List<Double> spell = new ArrayList<>();
 
     private double given = Double.NaN;
+    /** The samples that what was given rests on. A quantile of fewer would be the worse one. */
+    private double givenSamples;
     /** Whether what was given is only an upper bound, which even a frozen model is to improve on. */
     private boolean isBound;
     /** Whether the quantile has ever had enough samples. Their number falls whenever it drops a generation. */
@@ -51,7 +56,9 @@ final class Threshold implements Part {
     }
 
     private boolean isCalibrated() {
-        return calibrated || quantile.rank(settings.rate()) >= FEWEST_ALARMS;
+        return calibrated
+                || (quantile.rank(settings.rate()) >= FEWEST_ALARMS
+                        && quantile.samples() >= Math.min(givenSamples, ALARMS_TO_REPLACE / settings.rate()));
     }
 
     /** Whether a frozen model has no threshold, and has not begun to take one. */
@@ -59,7 +66,8 @@ final class Threshold implements Part {
         return !catchingUp && Double.isNaN(given) && quantile.samples() == 0;
     }
 
-    void give(double threshold) {
+    void give(double threshold, double samples) {
+        givenSamples = samples;
         given = threshold;
     }
 
@@ -118,6 +126,7 @@ final class Threshold implements Part {
         out.writeDouble(given);
         out.writeInt(spell.size());
         spell.forEach(out::writeDouble);
+        out.writeDouble(givenSamples);
         out.writeBoolean(isBound);
         out.writeBoolean(calibrated);
         out.writeBoolean(catchingUp);
@@ -126,6 +135,7 @@ final class Threshold implements Part {
     @Override
     public void read(StateReader in, int version) {
         readValues(in);
+        givenSamples = in.readDouble();
         isBound = in.readBoolean();
         calibrated = in.readBoolean();
         readCatchingUp(in);

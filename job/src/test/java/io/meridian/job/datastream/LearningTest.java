@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.meridian.geometry.Estimate;
 import io.meridian.geometry.option.BadOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
@@ -31,6 +33,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The builder, and the graph that it makes. */
 class LearningTest {
@@ -80,6 +83,23 @@ class LearningTest {
         assertThat(name(events.keyBy(event -> new Site("north", 3)))).isEqualTo("3/north");
         assertThatThrownBy(() -> name(events.keyBy(event -> Date.from(Instant.EPOCH))))
                 .hasMessageContaining("java.util.Date cannot name a model");
+    }
+
+    @Test
+    void theFileOfStartFromIsReadWhenTheGraphIsBuilt(@TempDir Path folder) throws Exception {
+        Path fleet = Files.writeString(folder.resolve("fleet.jsonl"), "{\"point\": [0], \"n\": 4}");
+        DataStream<ModelEstimate> estimates = Learning.of(
+                        "a",
+                        local(1).fromSequence(1, 1)
+                                .map(i -> Event.of("new", i, 10))
+                                .keyBy(Event::device))
+                .model(Map.of("task", "mean", "manifold", "euclidean", "dim", 1, "start-from", fleet))
+                .vector(Event::values)
+                .build()
+                .estimates();
+        Files.delete(fleet);
+        assertThat((double[]) estimates.executeAndCollect(1).get(0).estimate().point())
+                .containsExactly(2);
     }
 
     /** Under a constant step, the estimate depends on the order of every sample. */

@@ -5,7 +5,9 @@ import io.meridian.geometry.method.Iterate;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
 import io.meridian.geometry.task.Forgetting;
+import java.util.Arrays;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Steps of 1/n in the metric of the features' second moment, which give the batch answer after each sample. That answer is
@@ -54,6 +56,38 @@ final class RecursiveLeastSquares implements AutomaticStep<LinearExample> {
 
     void startWith(double weight) {
         prior = weight;
+    }
+
+    /** The weight of the rows and the start. */
+    double weight() {
+        return total + prior;
+    }
+
+    /** A matrix R whose RᵀR is the mean of xxᵀ over the rows, or null before any. */
+    double @Nullable [][] featureRoot() {
+        if (total == 0) {
+            return null;
+        }
+        double[][] rows = new double[dim][dim];
+        double[] cells = new double[dim + 1];
+        for (int i = 0; i < dim; i++) {
+            double scale = Math.sqrt(root.copyRow(i, cells)) / Math.sqrt(total);
+            toFeatures(cells, first);
+            Arrays.setAll(rows[i], j -> scale * cells[j]);
+        }
+        return rows;
+    }
+
+    /** Starts as if rows of this weight and {@link #featureRoot}, row after row, had given x. */
+    void startWith(Iterate x, double weight, double[] featureRoot) {
+        for (int i = 0; i < dim; i++) {
+            System.arraycopy(featureRoot, i * dim, row.cells, 0, dim);
+            row.cells[dim] = 0;
+            root.add(row, weight, TriangularRoot.tolerance(0));
+        }
+        total = weight;
+        prior = 0;
+        startAt(x);
     }
 
     @Override

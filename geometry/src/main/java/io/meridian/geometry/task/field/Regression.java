@@ -1,6 +1,8 @@
 package io.meridian.geometry.task.field;
 
 import io.meridian.geometry.Estimate;
+import io.meridian.geometry.Key;
+import io.meridian.geometry.Numbers;
 import io.meridian.geometry.method.Method;
 import io.meridian.geometry.space.EuclideanSpace;
 import io.meridian.geometry.space.Shape;
@@ -12,6 +14,7 @@ import io.meridian.geometry.task.Residuals;
 import io.meridian.geometry.task.Setup;
 import io.meridian.geometry.task.Task;
 import io.meridian.geometry.task.TaskEntry;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Linear regression: least mean squares under an explicit step, and {@link RecursiveLeastSquares} under {@code auto}. */
@@ -23,6 +26,10 @@ public final class Regression implements Task {
             Regression::new);
 
     private static final int MOST_AUTOMATIC = 1024;
+
+    private static final Key<Object> FEATURE_ROOT = Key.point("feature_root");
+    /** The root has dim² numbers, and an estimate is published often. */
+    private static final int MOST_WITH_ROOT = 64;
 
     private final Dynamics dynamics;
     private final LinearExample scratch;
@@ -91,6 +98,28 @@ public final class Regression implements Task {
         public void set(Estimate estimate) {
             super.set(estimate);
             solver.startWith(estimate.weight());
+            estimate.find(FEATURE_ROOT).ifPresent(given -> {
+                int dim = Regression.this.scratch.features.length;
+                double[] root = new double[dim * dim];
+                Numbers.of(given).readMatrix(dim, dim, root);
+                solver.startWith(x, estimate.weight(), root);
+            });
+        }
+
+        @Override
+        public void describe(Estimate.Builder estimate) {
+            super.describe(estimate);
+            double[][] root = Regression.this.scratch.features.length <= MOST_WITH_ROOT ? solver.featureRoot() : null;
+            if (solver.weight() > 0) {
+                estimate.put(Estimate.WEIGHT, Math.min(solver.weight(), Numbers.LIMIT));
+            }
+            // An estimate must be fit to read back.
+            if (root != null
+                    && Arrays.stream(root)
+                            .flatMapToDouble(Arrays::stream)
+                            .allMatch(cell -> Math.abs(cell) <= Numbers.LIMIT)) {
+                estimate.put(FEATURE_ROOT, root);
+            }
         }
 
         @Override

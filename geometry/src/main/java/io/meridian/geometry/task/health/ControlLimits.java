@@ -23,7 +23,7 @@ final class ControlLimits implements Part {
     private static final double EPOCH_GROWTH = 1.6;
 
     private static final int FEWEST = 48;
-    /** Limits that came with an estimate stand for so many rows. */
+    /** Limits that came with an estimate stand for at least so many rows. */
     private static final int GIVEN = 1000;
     /** Over the highest value in training. */
     private static final double ALARM_MARGIN = 1.25;
@@ -175,13 +175,14 @@ final class ControlLimits implements Part {
         return Math.pow(gammaQuantile(1, ofV, quantile) - 1, 2);
     }
 
-    /** Takes the limits of an estimate. Its peaks go on to bound the later ones. */
-    void give(double[] means, double[] peaks, double[] alarmLimits, double[] incidentLimits) {
+    /** Takes the limits of an estimate. They hold until as many rows are in as a mode of this weight has in its two epochs.
+     * Its peaks go on to bound the later ones. */
+    void give(double[] means, double[] peaks, double[] alarmLimits, double[] incidentLimits, double weight) {
         Vectors.copy(means, mean);
         Vectors.copy(peaks, newer.peak);
         Vectors.copy(alarmLimits, alarmLimit);
         Vectors.copy(incidentLimits, incidentLimit);
-        fewest = GIVEN;
+        fewest = Math.max(GIVEN, weight * (1 - 1 / (EPOCH_GROWTH * EPOCH_GROWTH)));
         known = IntStream.range(0, mean.length).allMatch(i -> mean[i] >= 0 && alarmLimit[i] > mean[i] + 1e-9);
         updateScales();
     }

@@ -14,7 +14,7 @@ final class Mode implements Part {
     /** The growth of the count that calls for a new fit. */
     private static final double REFIT_GROWTH = 1.125;
     /** The rows that a mode remembers once its machine follows slow change. */
-    private static final int MEMORY = 5000;
+    static final int MEMORY = 5000;
 
     /** The most by which a wander falls from one fit to the next, in a mode that is no longer young. */
     private static final double WANDER_FALL = 0.03;

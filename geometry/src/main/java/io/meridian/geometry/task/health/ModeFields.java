@@ -101,7 +101,12 @@ final class ModeFields {
             setMoments(mode, covariances[i]);
             mode.longestStay = (long) Math.min(stays[i], 1e15);
             mode.repeats.give(repeatLimits[i], mode.joint.count);
-            mode.limits.give(chartMeans[i], chartPeaks[i], alarmLimits[i], incidentLimits[i]);
+            mode.limits.give(
+                    chartMeans[i],
+                    chartPeaks[i],
+                    alarmLimits[i],
+                    incidentLimits[i],
+                    Math.min(mode.joint.count, Mode.MEMORY));
             mode.start(means[i]);
         }
         return modes;

@@ -11,6 +11,9 @@ final class Estimates {
     static final Key<double[]> MEAN = Key.vector("mean");
     static final Key<double[]> VARIANCES = Key.vector("variances");
 
+    /** The most that a spare component may have of the last given one's variance. Less would lose some of the spread. */
+    private static final double SPARE_SHARE = 0.999;
+
     private Estimates() {}
 
     /** Of a subspace in which no rows wait. */
@@ -46,7 +49,7 @@ final class Estimates {
         model.updateAxes();
     }
 
-    /** Each spare component gets its share of the residual, but stays well below the last given one. */
+    /** Each spare component gets its share of the residual, but stays below the last given one. */
     private static void setScatter(Subspace model, double[] variances, double residual) {
         Pca task = model.task;
         Scatter scatter = model.scatter;
@@ -57,7 +60,8 @@ final class Estimates {
         }
         scatter.outside = residual;
         for (int i = task.k; i < task.p; i++) {
-            matrix[i * diagonal] = Math.min(residual / (task.d - task.k), matrix[(task.k - 1) * diagonal] / 2);
+            matrix[i * diagonal] =
+                    Math.min(residual / (task.d - task.k), SPARE_SHARE * matrix[(task.k - 1) * diagonal]);
             scatter.outside = Math.max(0, scatter.outside - matrix[i * diagonal]);
         }
         scatter.set(task.eigen.of(matrix));
