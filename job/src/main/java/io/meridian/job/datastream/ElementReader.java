@@ -35,7 +35,7 @@ final class ElementReader<T> implements FlatMapFunction<T, Decoded> {
         List<String> models;
         try {
             key = fields.names.of(element);
-            models = renames ? new Definitions(definitions).modelsOfName(key) : List.of();
+            models = renames ? modelsOf(key, element) : List.of();
         } catch (Exception e) {
             out.collect(new Decoded.Rejected(blame(e).toReject(null, excerpt(element), NOWHERE)));
             return;
@@ -46,6 +46,12 @@ final class ElementReader<T> implements FlatMapFunction<T, Decoded> {
         for (int i = 0; i < models.size(); i++) {
             emit(read(models.get(i), element), out);
         }
+    }
+
+    /** Only a command may give a model's full name. A key that looks like one must not feed another key's model. */
+    private List<String> modelsOf(String key, T element) throws Exception {
+        Definitions search = new Definitions(definitions);
+        return Fields.read(fields.command, element) == null ? search.modelsOfKey(key) : search.modelsOfName(key);
     }
 
     private static void emit(@Nullable Decoded record, Collector<Decoded> out) {

@@ -101,6 +101,20 @@ class ElementsTest {
     }
 
     @Test
+    void aKeyThatLooksLikeAModelsNameFeedsItsOwnModelButMayCommandThatOne() throws Exception {
+        try (Rig rig = new Rig(learning -> learning.model(
+                        Map.of("name", "{key}/far", "task", "mean", "manifold", "euclidean", "dim", 1))
+                .vector(Event::values)
+                .command(event -> event.verb() == null ? null : ModelCommand.RESET))) {
+            rig.send(Event.of("p", 1, 5), Event.of("p/far", 1, 7));
+            assertThat(rig.last("p/far").count()).isEqualTo(1);
+            assertThat(rig.last("p/far/far").count()).isEqualTo(1);
+            rig.send(Event.tell("p/far", "reset"));
+            assertThat(rig.last("p/far").count()).isZero();
+        }
+    }
+
+    @Test
     void badElementsAreRejectsAndTheModelGoesOn() throws Exception {
         try (Rig rig = new Rig(learning -> learning.model(MEAN)
                 .vector(Event::values)
