@@ -96,8 +96,7 @@ final class ResultEmitter implements Emitter<ModelEstimate> {
         }
 
         private <R> StreamRecord<R> stamped(R result) {
-            long time = eventTime.getAsLong();
-            return time == NO_TIMESTAMP ? new StreamRecord<>(result) : new StreamRecord<>(result, time);
+            return Emitter.stamped(result, eventTime);
         }
     }
 }

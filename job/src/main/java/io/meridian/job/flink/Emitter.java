@@ -23,6 +23,11 @@ public interface Emitter<T> extends Serializable {
      */
     Outputs open(Output<StreamRecord<T>> output, LongSupplier eventTime);
 
+    static <R> StreamRecord<R> stamped(R result, LongSupplier eventTime) {
+        long time = eventTime.getAsLong();
+        return time == NO_TIMESTAMP ? new StreamRecord<>(result) : new StreamRecord<>(result, time);
+    }
+
     /** If not, no estimate is computed for it. */
     default boolean wantsEstimates() {
         return true;

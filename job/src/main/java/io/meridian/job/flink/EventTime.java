@@ -10,6 +10,19 @@ final class EventTime implements LongSupplier {
     private long timestamp = Emitter.NO_TIMESTAMP;
     private long watermark = Long.MIN_VALUE;
 
+    /**
+     * Goes on after a checkpoint, since restored models give results before any record has come.
+     *
+     * @param stored each subtask's time stamp. All were past the watermark downstream, so the earliest will do
+     */
+    void resume(Iterable<Long> stored) {
+        for (long time : stored) {
+            if (time != Emitter.NO_TIMESTAMP && (timestamp == Emitter.NO_TIMESTAMP || time < timestamp)) {
+                timestamp = time;
+            }
+        }
+    }
+
     void enterRecord(long recordTimestamp) {
         timestamp = recordTimestamp;
     }

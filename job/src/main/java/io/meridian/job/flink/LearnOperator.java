@@ -14,7 +14,10 @@ import io.meridian.job.engine.StoredModel;
 import io.meridian.job.operator.StoredModelSerializer;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.metrics.Counter;
@@ -57,6 +60,7 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
     private transient Publisher publisher;
     private transient RunningTime runningTime;
     private transient EventTime eventTime;
+    private transient ListState<Long> storedEventTimes;
     private transient Saturation saturation;
     private transient Expiry expiry;
     private transient Releases releases;
@@ -110,6 +114,9 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
         // No metric names a model, so their number does not grow with that of the models.
         MetricGroup metrics = getMetricGroup().addGroup("meridian");
         eventTime = new EventTime();
+        storedEventTimes =
+                getOperatorStateBackend().getUnionListState(new ListStateDescriptor<>("event-time", Types.LONG));
+        eventTime.resume(storedEventTimes.get());
         Outputs outputs = emitter.open(output, eventTime);
         ValueStateDescriptor<byte[]> held = IncidentOutbox.descriptor();
         outbox = new IncidentOutbox(getPartitionedState(held), this, outputs, isCheckpointed(task));
@@ -186,7 +193,9 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
 
     @Override
     public void processElement(StreamRecord<Decoded> record) {
-        publisher.noteTimestamp(saturation.sentAt(record.getTimestamp()));
+        // A part's report waits by design, so its age is no sign of a backlog.
+        boolean isReport = record.getValue() instanceof Decoded.Reported;
+        publisher.noteTimestamp(saturation.sentAt(isReport ? Emitter.NO_TIMESTAMP : record.getTimestamp()));
         eventTime.enterRecord(record.getTimestamp());
         if (record.getValue() instanceof Decoded.Samples decoded) {
             samples.inc(decoded.batch().count());
@@ -239,6 +248,7 @@ public final class LearnOperator<T> extends AbstractStreamOperator<T>
         super.snapshotState(context);
         cache.writeBackAll();
         runningTime.save();
+        storedEventTimes.update(List.of(eventTime.getAsLong()));
         outbox.save(context.getCheckpointId());
     }
 

@@ -45,6 +45,7 @@ public final class PartsOperator extends AbstractStreamOperator<Decoded>
 
     private transient Learners learners;
     private transient Throttle<Change> snapshots;
+    private transient EventTime eventTime;
     private transient Counter samples;
 
     public PartsOperator(List<ModelDefinition> definitions, StateOptions options) {
@@ -58,6 +59,7 @@ public final class PartsOperator extends AbstractStreamOperator<Decoded>
         // A job may have set the option after it built this stage.
         PartsStage.requireAligned(getContainingTask().getEnvironment().getJobConfiguration());
         shards = new ConcurrentHashMap<>();
+        eventTime = new EventTime();
         learners = new Learners(definitions).live();
         // A model's merger gets as many snapshots from many parts as from one. More would queue up, and stall the
         // parts.
@@ -81,6 +83,7 @@ public final class PartsOperator extends AbstractStreamOperator<Decoded>
     public void processElement(StreamRecord<Tuple2<Integer, Decoded>> element) {
         Parts parts = parts(element.getValue().f0);
         Decoded record = element.getValue().f1;
+        eventTime.enterRecord(element.getTimestamp());
         if (record instanceof Decoded.Samples decoded) {
             samples.inc(decoded.batch().count());
             parts.learn(decoded.batch());
@@ -89,6 +92,7 @@ public final class PartsOperator extends AbstractStreamOperator<Decoded>
         } else {
             parts.pass((PartReport.Barrier) ((Decoded.Reported) record).report());
         }
+        eventTime.leaveRecord();
     }
 
     /** The last snapshots must be ahead of the watermark that ends the input. */
@@ -96,6 +100,8 @@ public final class PartsOperator extends AbstractStreamOperator<Decoded>
     public void processWatermark(Watermark watermark) throws Exception {
         if (watermark.getTimestamp() == Long.MAX_VALUE) {
             snapshots.flush();
+        } else {
+            eventTime.advance(watermark.getTimestamp());
         }
         super.processWatermark(watermark);
     }
@@ -126,7 +132,7 @@ public final class PartsOperator extends AbstractStreamOperator<Decoded>
                 shard,
                 learners,
                 () -> capacity / shards.size(),
-                report -> output.collect(new StreamRecord<>(new Decoded.Reported(report))),
+                report -> output.collect(Emitter.stamped(new Decoded.Reported(report), eventTime)),
                 model -> snapshots.add(new Change(shard, model)),
                 LOG::warn);
     }

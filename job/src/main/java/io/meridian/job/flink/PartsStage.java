@@ -11,6 +11,7 @@ import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -64,6 +65,12 @@ final class PartsStage {
         if (flink.get(CheckpointingOptions.ENABLE_UNALIGNED)) {
             throw new BadConfig("flink: an unaligned checkpoint would overtake the parts of a parallel model, and miss"
                     + " their samples; remove " + CheckpointingOptions.ENABLE_UNALIGNED.key() + ", or parallel");
+        }
+        if (flink.get(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE) == CheckpointingMode.AT_LEAST_ONCE) {
+            throw new BadConfig(
+                    "flink: under AT_LEAST_ONCE a checkpoint can miss the samples that wait behind a parallel"
+                            + " model's command; set " + CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE.key()
+                            + " to EXACTLY_ONCE, or remove parallel");
         }
     }
 

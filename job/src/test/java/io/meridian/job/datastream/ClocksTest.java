@@ -10,6 +10,7 @@ import io.meridian.geometry.Incident;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.junit.jupiter.api.Test;
@@ -84,6 +85,22 @@ class ClocksTest {
             assertThat(rig.harness.getSideOutput(SCORES))
                     .extracting(score -> score.hasTimestamp() ? score.getTimestamp() : null)
                     .containsExactly(7000L, 3000L, null);
+        }
+    }
+
+    @Test
+    void aRestoredModelsEstimateIsStampedPastTheStoredWatermark() throws Exception {
+        OperatorSubtaskState state;
+        try (Rig rig = rig("step", "auto")) {
+            rig.send(Event.of("a", 1000, 1));
+            rig.harness.processWatermark(5000);
+            state = rig.harness.snapshot(1, 1);
+        }
+        try (Rig rig =
+                new Rig(learning -> learning.model(ElementsTest.MEAN).vector(Event::values), Rig::askForAll, state)) {
+            assertThat(rig.harness.extractOutputStreamRecords())
+                    .extracting(StreamRecord::getTimestamp)
+                    .containsExactly(5001L);
         }
     }
 

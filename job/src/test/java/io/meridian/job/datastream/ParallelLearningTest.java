@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import io.meridian.geometry.Estimate;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamNode;
+import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
 import org.junit.jupiter.api.Test;
 
 class ParallelLearningTest {
@@ -42,6 +45,25 @@ class ParallelLearningTest {
     }
 
     @Test
+    void aWindowOfEventTimeTakesAParallelModelsEstimates() throws Exception {
+        DataStream<Long> stamped = environment(Map.of())
+                .fromSequence(1001, 3000)
+                .assignTimestampsAndWatermarks(
+                        WatermarkStrategy.<Long>forMonotonousTimestamps().withTimestampAssigner((x, none) -> x));
+        DataStream<ModelEstimate> lastOfHour = Learning.of("means", stamped.keyBy(ParallelLearningTest::key))
+                .model(with("match", "*", "parallel", true))
+                .vector(x -> new double[] {x.doubleValue()})
+                .build()
+                .estimates()
+                .keyBy(ModelEstimate::model)
+                .window(TumblingEventTimeWindows.of(Duration.ofHours(1)))
+                .reduce((earlier, later) -> later);
+        assertThat(lastOfHour.executeAndCollect(10))
+                .singleElement()
+                .satisfies(last -> assertMean(last.estimate(), 2000, 2000.5));
+    }
+
+    @Test
     void aJobWithoutAParallelModelHasNoStageForOne() {
         StreamExecutionEnvironment flink = environment(Map.of());
         build(flink, with("match", "*", "parallel", false));
@@ -56,6 +78,9 @@ class ParallelLearningTest {
         StreamExecutionEnvironment flink = environment(Map.of("execution.checkpointing.unaligned.enabled", "true"));
         assertThatThrownBy(() -> build(flink, with("match", "*", "parallel", true)))
                 .hasMessageContaining("remove execution.checkpointing.unaligned.enabled");
+        StreamExecutionEnvironment loose = environment(Map.of("execution.checkpointing.mode", "AT_LEAST_ONCE"));
+        assertThatThrownBy(() -> build(loose, with("match", "*", "parallel", true)))
+                .hasMessageContaining("to EXACTLY_ONCE");
     }
 
     private static void build(StreamExecutionEnvironment flink, Map<String, Object> options) {
