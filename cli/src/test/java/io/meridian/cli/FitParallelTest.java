@@ -51,6 +51,17 @@ class FitParallelTest {
         assertThat(estimate.get("point").get(0).asDouble()).isCloseTo(mean, within(1e-9));
     }
 
+    @ParameterizedTest
+    @CsvSource({MEAN, PARALLEL_MEAN})
+    void filesWithTheColumnsInAnotherOrderAreReadOnlyByName(String fit) throws IOException {
+        Path first = file(".csv", List.of("x,y", "1,10"));
+        Path second = file(".csv", List.of("y,x", "30,3"));
+        Call mixed = Call.of(fit, first, second);
+        assertThat(mixed.out()).isEmpty();
+        assertThat(mixed.err()).contains("'x,y' in one file and 'y,x' in another", "--columns");
+        assertMean(estimates(Call.of(fit + " --columns x,y", first, second)).get(0), 2, 2);
+    }
+
     /** More files than can be open at once, of which the first is by far the longest. */
     @Test
     void modelsRejectsAndCommandsAreAsInOneStream() throws IOException {
