@@ -6,6 +6,9 @@ import static org.apache.flink.table.types.logical.LogicalTypeFamily.EXACT_NUMER
 import static org.apache.flink.table.types.logical.LogicalTypeFamily.NUMERIC;
 import static org.apache.flink.table.types.logical.LogicalTypeFamily.TIMESTAMP;
 
+import io.meridian.connectors.record.BadRecord;
+import io.meridian.connectors.record.Names;
+import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Sample;
 import java.util.List;
 import java.util.Locale;
@@ -66,9 +69,18 @@ enum Annotation {
         }
         switch (this) {
             case WEIGHT -> sample.weight(PointReader.number(value));
-            case LABEL -> sample.label(value.toString());
+            case LABEL -> sample.label(label(value.toString()));
             case TARGET -> sample.target(PointReader.number(value));
             case TIME -> sample.time(((TimestampData) value).getMillisecond());
+        }
+    }
+
+    /** By the job's rules: an empty label is none, and one that is too long is a reject. */
+    private static @Nullable String label(String text) {
+        try {
+            return Names.label(text);
+        } catch (BadRecord e) {
+            throw new BadSample(e.kind(), String.valueOf(e.getMessage()));
         }
     }
 }

@@ -9,11 +9,13 @@ import io.meridian.geometry.monitor.Incidents;
 import io.meridian.geometry.option.BadOption;
 import io.meridian.geometry.option.Options;
 import io.meridian.geometry.prepare.Ticks;
+import io.meridian.geometry.task.Setup;
 import io.meridian.job.config.Glob;
 import io.meridian.job.config.ModelDefinition;
 import io.meridian.job.config.StartFiles;
 import io.meridian.job.config.StartFrom;
 import io.meridian.job.config.Starts;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.util.TemporaryClassLoaderContext;
@@ -24,9 +26,13 @@ import org.slf4j.LoggerFactory;
 final class Definition {
     private final Learner learner;
 
+    private Definition(Learner learner) {
+        this.learner = learner;
+    }
+
     /** Throws {@link BadOption} for options that are wrong, leave the size open, or need more than a query can give. */
     Definition(Map<String, String> texts) {
-        learner = catalog().learner(StartFrom.rest(texts));
+        this(catalog().learner(StartFrom.rest(texts)));
         learner.requireSize();
         Options options = new Options(texts);
         options.refuse(Incidents.SILENT_AFTER, "needs the clock of the job or the DataStream operator");
@@ -37,6 +43,16 @@ final class Definition {
         if (learner.newModel().queryId() != Sample.NO_QUERY) {
             throw new BadOption("task", "this task learns from answers to its own queries; run it in the job");
         }
+    }
+
+    /**
+     * The same for models that may be merged. Under {@code parallel} they keep the shape of their samples, on which a merged
+     * median or curved mean depends, and count {@code init} once.
+     */
+    static Definition inParts(Map<String, String> texts) {
+        Map<String, String> parallel = new LinkedHashMap<>(texts);
+        parallel.put(Setup.PARALLEL.name(), "true");
+        return new Definition(catalog().learner(parallel));
     }
 
     /** The planner's thread need not see the jars of ADD JAR, and the catalog loads its entries from those. */

@@ -1,7 +1,7 @@
 package io.meridian.sql;
 
-import io.meridian.geometry.Learner;
 import io.meridian.geometry.option.BadOption;
+import java.util.Map;
 import org.apache.flink.table.functions.UserDefinedFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -23,9 +23,13 @@ public final class EstimateFunction extends ModelAggregate {
     }
 
     @Override
-    void check(Learner learner) {
+    Definition define(Map<String, String> options) {
+        // A fault that either aggregate would refuse gets no advice to try the other.
+        var unused = new Definition(options);
         try {
-            learner.requireMergeable();
+            Definition parts = Definition.inParts(options);
+            parts.learner().requireMergeable();
+            return parts;
         } catch (BadOption e) {
             throw new BadOption(
                     e.option(),

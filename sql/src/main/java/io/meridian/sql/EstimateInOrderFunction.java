@@ -1,6 +1,8 @@
 package io.meridian.sql;
 
-import io.meridian.geometry.Learner;
+import java.util.Map;
+import org.apache.flink.table.api.TableException;
+import org.apache.flink.table.functions.FunctionContext;
 import org.apache.flink.table.functions.UserDefinedFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -25,5 +27,23 @@ public final class EstimateInOrderFunction extends ModelAggregate {
     }
 
     @Override
-    void check(Learner learner) {}
+    Definition define(Map<String, String> options) {
+        return new Definition(options);
+    }
+
+    /**
+     * Batch mode groups the rows by a sort that is not stable. Flink shows an aggregate neither the mode nor its
+     * configuration, so the name of that operator, such as SortAggregate, has to tell.
+     */
+    @Override
+    public void open(FunctionContext context) {
+        if (context.getMetricGroup()
+                .getAllVariables()
+                .getOrDefault("<operator_name>", "")
+                .startsWith("Sort")) {
+            throw new TableException("the batch mode scrambles the order of a group's rows; set"
+                    + " execution.runtime-mode to streaming, which takes bounded input too, or use "
+                    + EstimateFunction.class.getName());
+        }
+    }
 }

@@ -1,7 +1,6 @@
 package io.meridian.sql;
 
 import io.meridian.geometry.BadSample;
-import io.meridian.geometry.Learner;
 import io.meridian.geometry.Sample;
 import io.meridian.geometry.task.Setup;
 import io.meridian.job.config.ModelOptions;
@@ -50,7 +49,7 @@ public abstract class ModelAggregate extends AggregateFunction<RowData, Accumula
     }
 
     /** Throws if this function cannot learn such models. */
-    abstract void check(Learner learner);
+    abstract Definition define(Map<String, String> options);
 
     static PointReader readerFor(CallContext call) {
         return new PointReader(List.of(Calls.type(call, SAMPLE)));
@@ -83,7 +82,7 @@ public abstract class ModelAggregate extends AggregateFunction<RowData, Accumula
             throw new ValidationException("start-from is for the function that scores, as an aggregate knows no model's"
                     + " name and would count the start in each of its parts; leave it out here");
         }
-        check(new Definition(options).learner());
+        define(options);
         readerFor(call);
         int count = call.getArgumentDataTypes().size();
         Set<Annotation> given = EnumSet.noneOf(Annotation.class);
@@ -106,12 +105,12 @@ public abstract class ModelAggregate extends AggregateFunction<RowData, Accumula
         Workspace work = workspace();
         try {
             Objects.requireNonNull(reader).read(point, work.sample);
+            for (int i = 0; i < pairs.length; i += 2) {
+                Annotation.named((StringData) pairs[i]).set(work.sample, pairs[i + 1]);
+            }
         } catch (BadSample e) {
             accumulator.reject(options, e, work);
             return;
-        }
-        for (int i = 0; i < pairs.length; i += 2) {
-            Annotation.named((StringData) pairs[i]).set(work.sample, pairs[i + 1]);
         }
         accumulator.learn(options, work.sample, work);
     }
@@ -123,7 +122,7 @@ public abstract class ModelAggregate extends AggregateFunction<RowData, Accumula
 
     final Workspace workspace() {
         if (workspace == null) {
-            workspace = new Workspace();
+            workspace = new Workspace(this::define);
         }
         return workspace;
     }
@@ -132,10 +131,15 @@ public abstract class ModelAggregate extends AggregateFunction<RowData, Accumula
     static final class Workspace implements Function<String, Definition> {
         private final Sample sample = new Sample();
         private final Map<String, Definition> definitions = new HashMap<>();
+        private final Function<Map<String, String>, Definition> define;
+
+        Workspace(Function<Map<String, String>, Definition> define) {
+            this.define = define;
+        }
 
         @Override
         public Definition apply(String options) {
-            return definitions.computeIfAbsent(options, text -> new Definition(ModelOptions.parse(text)));
+            return definitions.computeIfAbsent(options, text -> define.apply(ModelOptions.parse(text)));
         }
     }
 }

@@ -19,7 +19,7 @@ class AccumulatorTest {
     private static final String PCA = "{task: pca, dim: 8, rank: 2}";
     private static final AccumulatorSerializer SERIALIZER = new AccumulatorSerializer();
 
-    private final ModelAggregate.Workspace subtask = new ModelAggregate.Workspace();
+    private final ModelAggregate.Workspace subtask = new ModelAggregate.Workspace(Definition::new);
 
     private Accumulator learn(Accumulator accumulator, String options, int rows, Random random) {
         for (int i = 0; i < rows; i++) {
@@ -90,6 +90,42 @@ class AccumulatorTest {
         assertThat(large.save().isLog()).isFalse();
         whole.merge(large, subtask);
         assertThat(whole.estimate(subtask).getLong(1)).isEqualTo(5300);
+    }
+
+    /** Each part is stretched along its own line. */
+    @Test
+    void largePartsThatDifferMergeToTheMedianOfAllRows() {
+        ModelAggregate.Workspace parts = new EstimateFunction().workspace();
+        StringData median = StringData.fromString("{task: median, manifold: euclidean, dim: 2}");
+        Random random = new Random(1);
+        List<double[]> rows = new ArrayList<>();
+        Accumulator whole = Accumulator.part();
+        for (int p = 0; p < 3; p++) {
+            Accumulator part = Accumulator.part();
+            for (int i = 0; i < 5000; i++) {
+                double along = (p + 1) * random.nextGaussian();
+                double[] row = {p + along * Math.cos(p), p * p + along * Math.sin(p) + 0.05 * random.nextGaussian()};
+                rows.add(row);
+                part.learn(median, Sample.of(row), parts);
+            }
+            whole.merge(part, parts);
+        }
+        assertThat(whole.estimate(parts).getArray(5).toDoubleArray()).containsExactly(weiszfeld(rows), within(0.002));
+    }
+
+    private static double[] weiszfeld(List<double[]> rows) {
+        double[] m = {0, 0};
+        for (int step = 0; step < 200; step++) {
+            double[] sums = new double[3];
+            for (double[] x : rows) {
+                double weight = 1 / Math.hypot(x[0] - m[0], x[1] - m[1]);
+                sums[0] += weight * x[0];
+                sums[1] += weight * x[1];
+                sums[2] += weight;
+            }
+            m = new double[] {sums[0] / sums[2], sums[1] / sums[2]};
+        }
+        return m;
     }
 
     @Test

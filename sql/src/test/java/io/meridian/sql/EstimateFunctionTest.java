@@ -3,6 +3,7 @@ package io.meridian.sql;
 import static io.meridian.sql.Queries.numbers;
 import static io.meridian.sql.Readings.row;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import java.time.Instant;
@@ -135,6 +136,32 @@ class EstimateFunctionTest {
                         "+I[infinite, 0, 1, too-large]",
                         "+I[empty, 0, 1, wrong-size]");
         assertThat(results).anyMatch(row -> row.<String>getFieldAs(4).startsWith("got 3 numbers; send"));
+    }
+
+    @Test
+    void takesInitAndRejectsALabelThatIsTooLong() {
+        Row result = last(Queries.session().rows("""
+                SELECT
+                  estimate('{task: mean, manifold: euclidean, init: [7]}', i) FILTER (WHERE i = 1),
+                  estimate('{task: classify, manifold: euclidean, dim: 1}', i, 'label', REPEAT('a', i))
+                FROM (VALUES (1), (300)) AS t (i)"""));
+
+        assertThat(result.<Row>getFieldAs(0).getField("n")).isEqualTo(1L);
+        Row classes = result.getFieldAs(1);
+        assertThat(classes.<String[]>getFieldAs("labels")).containsExactly("a");
+        assertThat(classes.<Row>getFieldAs("last_reject").getField("kind")).isEqualTo("bad-label");
+    }
+
+    @Test
+    void batchModeTakesOnlyTheAggregateThatNeedsNoOrder() {
+        Queries batch = Queries.session(Map.of("execution.runtime-mode", "BATCH"));
+        String query = "SELECT %s(" + MEAN + ", ARRAY[i, i]) FROM (VALUES ('a', 1), ('a', 2)) AS t (k, i) GROUP BY k";
+
+        Row estimate = last(batch.rows(query.formatted("estimate"))).getFieldAs(0);
+
+        assertThat(numbers(estimate.getField("point"))).containsExactly(new double[] {1.5, 1.5}, within(1e-12));
+        assertThatThrownBy(() -> batch.rows(query.formatted("estimate_in_order")))
+                .hasStackTraceContaining("the batch mode scrambles the order");
     }
 
     @Test
