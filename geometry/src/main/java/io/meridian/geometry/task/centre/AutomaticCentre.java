@@ -2,7 +2,6 @@ package io.meridian.geometry.task.centre;
 
 import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Score;
-import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
 import io.meridian.geometry.task.Estimator;
@@ -79,12 +78,14 @@ abstract class AutomaticCentre extends Centre {
     final void stepTogether(SampleRun run, int count) {
         if (error != null) {
             error.expectSamples();
-            error.add(count, 1 / (weight + count), Vectors.dot(run.distances, 0, run.distances, 0, count));
         }
-        history.addRun(run.distances, count, weight);
+        double squares = history.addRun(run.distances, count, weight);
         weight += count;
         lastShare = 1 / weight;
         addToBatch(count, run.logSum);
+        if (error != null) {
+            error.add(count, lastShare, squares);
+        }
         followError();
     }
 

@@ -72,18 +72,21 @@ final class FactorHistory implements Part {
         }
     }
 
-    /** Notes samples of weight 1 at these distances, while plain. */
-    void addRun(double[] distances, int count, double past) {
+    /** Notes samples of weight 1 at these distances, while plain, and returns the sum of their squares. */
+    double addRun(double[] distances, int count, double past) {
         double sum = squares;
+        double ofRun = 0;
         for (int i = 0; i < count; i++) {
             double square = distances[i] * distances[i];
             sum += Cluster.addedSquares(past + i, 1, square);
+            ofRun += square;
             detector.add(square, 1);
         }
         squares = sum;
         if (sketch != null) {
             sketch.skip(count);
         }
+        return ofRun;
     }
 
     /** How many more samples of weight 1 the sketch has no need to see. */

@@ -143,9 +143,10 @@ final class History implements Part {
         return stride(1, past + gap) == stride ? gap : 0;
     }
 
-    void addRun(double[] distances, int count, double past) {
-        factors[0].addRun(distances, count, past);
+    /** Returns the sum of their squares. */
+    double addRun(double[] distances, int count, double past) {
         samples += count;
+        return factors[0].addRun(distances, count, past);
     }
 
     /** The less a sample can move the estimate, the fewer need a look. */
