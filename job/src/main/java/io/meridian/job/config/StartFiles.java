@@ -136,7 +136,8 @@ public final class StartFiles {
         if (own.isEmpty() && shared == null) {
             throw error(whyNone(unusable));
         }
-        notices.accept(summary(own.size(), shared == null ? null : sharedName, unusable));
+        int devices = own.size() - (own.containsKey(Names.DEFAULT_MODEL) ? 1 : 0);
+        notices.accept(summary(devices, shared == null ? null : sharedName, unusable));
         return new Starts(options, own, shared);
     }
 
