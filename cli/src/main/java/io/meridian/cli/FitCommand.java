@@ -201,6 +201,9 @@ final class FitCommand implements Callable<Integer> {
                         + " of the models ended still warming up, with no point: they need more samples"
                         + (rejects.isEmpty() ? "" : " that are not rejected") + ", or for classify labels");
             }
+            if (Output.isErrorTerminal()) {
+                ending.accuracies().forEach(err::println);
+            }
             if (!ending.unarmed().isEmpty()) {
                 err.println(whyUnarmed(ending.unarmed()));
             }

@@ -38,6 +38,14 @@ public final class Estimate extends AbstractMap<String, @Nullable Object> {
     /** That of each centre, if the point is a list of them. */
     public static final Key<double[]> WEIGHTS = Key.vector("weights");
 
+    /** For {@code classify}: the share of the tested samples that were predicted right. Absent before the first test. */
+    public static final Key<Double> ACCURACY = Key.magnitude("accuracy");
+    /** The mean of the classes' own accuracies. */
+    public static final Key<Double> BALANCED_ACCURACY = Key.magnitude("balanced_accuracy");
+    /** The balanced accuracy of guessing. */
+    public static final Key<Double> CHANCE = Key.magnitude("chance");
+    /** The number of samples behind the accuracy. */
+    public static final Key<Long> TESTED = Key.count("tested");
     /** The size of the last step. */
     public static final Key<Double> STEP = Key.number("step");
     /** The point at which an oracle is to evaluate its field next. */

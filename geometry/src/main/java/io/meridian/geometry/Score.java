@@ -26,6 +26,13 @@ public final class Score {
     /** The T² above which a sample raises an alarm. An estimate has this field too. */
     public static final Key<Double> T_SQUARED_THRESHOLD = Key.magnitude("t_squared_threshold");
 
+    /** For {@code classify}: the probability of each label, in the order of the estimate's {@code labels}. */
+    public static final Key<Map<String, Double>> PROBABILITIES = new Key<>("probabilities", value -> {
+        Map<String, Double> byLabel = new LinkedHashMap<>();
+        ((Map<?, ?>) value).forEach((label, p) -> byLabel.put(label.toString(), ((Number) p).doubleValue()));
+        return byLabel;
+    });
+
     private final long count;
     private final long time;
     private final @Nullable String label;

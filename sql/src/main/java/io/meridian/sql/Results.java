@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.data.GenericArrayData;
+import org.apache.flink.table.data.GenericMapData;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
@@ -27,6 +28,7 @@ import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.ArrayType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import org.apache.flink.table.types.logical.MapType;
 import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,7 @@ final class Results {
             FIELD("label", STRING()),
             FIELD("predicted_label", STRING()),
             FIELD("predicted_target", DOUBLE()),
+            FIELD("probabilities", DataTypes.MAP(STRING(), DOUBLE())),
             FIELD("cluster", INT()),
             FIELD("coordinates", VECTOR),
             FIELD("t_squared", DOUBLE()),
@@ -81,6 +84,10 @@ final class Results {
                         FIELD("variances", VECTOR),
                         FIELD("labels", ARRAY(STRING())),
                         FIELD("weights", VECTOR),
+                        FIELD("accuracy", DOUBLE()),
+                        FIELD("balanced_accuracy", DOUBLE()),
+                        FIELD("chance", DOUBLE()),
+                        FIELD("tested", BIGINT()),
                         FIELD("centre", VECTOR),
                         FIELD("scale", VECTOR),
                         FIELD("threshold", DOUBLE()),
@@ -151,6 +158,7 @@ final class Results {
         return switch (type.getTypeRoot()) {
             case ROW -> row((Map<?, ?>) value, (RowType) type);
             case ARRAY -> array(value, ((ArrayType) type).getElementType());
+            case MAP -> map((Map<?, ?>) value, (MapType) type);
             case VARCHAR -> StringData.fromString(value.toString());
             case INTEGER -> ((Number) value).intValue();
             case BIGINT -> ((Number) value).longValue();
@@ -158,6 +166,13 @@ final class Results {
             case TIMESTAMP_WITH_LOCAL_TIME_ZONE -> TimestampData.fromEpochMillis(((Number) value).longValue());
             default -> value;
         };
+    }
+
+    private static GenericMapData map(Map<?, ?> entries, MapType type) {
+        Map<@Nullable Object, @Nullable Object> converted = new HashMap<>();
+        entries.forEach(
+                (key, value) -> converted.put(convert(key, type.getKeyType()), convert(value, type.getValueType())));
+        return new GenericMapData(converted);
     }
 
     /** An array of doubles is flat by rows, however deep the value is. */

@@ -4,6 +4,8 @@ import static io.meridian.sql.Readings.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.meridian.geometry.Sample;
+import io.meridian.geometry.Score;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +13,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import org.apache.flink.table.data.MapData;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,6 +47,17 @@ class ScoreFunctionTest {
                 assertThat(score.<Double>getFieldAs(3)).isCloseTo(n / 2.0, within(1e-9));
             }
         }
+    }
+
+    @Test
+    void probabilitiesAreAMapByLabel() {
+        Score score = new Score.Builder()
+                .put(Score.PROBABILITIES, Map.of("rest", 1.0))
+                .build(Sample.of(new double[1]), 1);
+        // The column score, and its field after predicted_target.
+        MapData map = Results.event(score).getRow(1, 8).getMap(7);
+        assertThat(map.keyArray().getString(0)).hasToString("rest");
+        assertThat(map.valueArray().getDouble(0)).isOne();
     }
 
     @Test

@@ -42,11 +42,7 @@ final class DashboardApi implements AutoCloseable {
     record Detail(boolean exists, @Nullable Estimate estimate, List<RejectCounts.Count> rejects) {}
 
     record Score(
-            long n,
-            @Nullable Double distance,
-            @Nullable Double threshold,
-            boolean alarm,
-            @Nullable Boolean right) {}
+            long n, @Nullable Double distance, @Nullable Double threshold, boolean alarm) {}
 
     /** The cursor goes into the next request. */
     record Scores(List<Score> scores, Map<Integer, Long> cursor) {}
@@ -148,14 +144,11 @@ final class DashboardApi implements AutoCloseable {
     }
 
     private static Score score(JsonNode score) {
-        boolean judged =
-                score.path("label").isTextual() && score.path("predicted").isTextual();
         return new Score(
                 score.path("n").asLong(),
                 number(score.path("distance")),
                 number(score.path("threshold")),
-                score.path("alarm").asBoolean(),
-                judged ? score.get("label").equals(score.get("predicted")) : null);
+                score.path("alarm").asBoolean());
     }
 
     private static @Nullable Double number(JsonNode value) {

@@ -32,11 +32,9 @@ public final class Fleet implements AutoCloseable {
         this.kafka = kafka;
         producer = new KafkaProducer<>(kafka.producerProperties(), new StringSerializer(), new StringSerializer());
         consumer = new KafkaConsumer<>(kafka.consumerProperties(), new StringDeserializer(), new StringDeserializer());
-        String results = scenario.goal.byScores
-                ? kafka.topics().scores()
-                : kafka.topics().estimates();
+        String estimates = kafka.topics().estimates();
         List<String> topics =
-                scenario.goal == Goal.DETECT ? List.of(results, kafka.topics().incidents()) : List.of(results);
+                scenario.goal == Goal.DETECT ? List.of(estimates, kafka.topics().incidents()) : List.of(estimates);
         consumer.assign(
                 topics.stream().map(topic -> new TopicPartition(topic, 0)).toList());
         consumer.seekToBeginning(consumer.assignment());

@@ -13,10 +13,10 @@ final class Headset implements Sensor {
     private static final double RATE = 128;
     private static final int TRIAL = 256;
     private static final double ECHO = 0.4;
+    private static final int ENOUGH_TRIALS = 20;
 
     private final String name;
     private final RandomGenerator random;
-    private final HitRate right = new HitRate(10);
     private long rows;
     private int hertz;
 
@@ -41,9 +41,10 @@ final class Headset implements Sensor {
     }
 
     @Override
-    public Verdict judge(JsonNode score) {
-        right.add(score.get("label").equals(score.get("predicted")));
-        return Verdict.ofShare(right.atFirst(), right.now(), right.now() > Math.max(0.75, right.atFirst()));
+    public Verdict judge(JsonNode estimate) {
+        double accuracy = estimate.path("balanced_accuracy").asDouble();
+        boolean good = estimate.path("tested").asLong() >= ENOUGH_TRIALS && accuracy > 0.75;
+        return Verdict.ofShare(1.0 / LIGHTS.length, accuracy, good);
     }
 
     @Override

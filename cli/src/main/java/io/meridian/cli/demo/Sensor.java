@@ -9,7 +9,7 @@ interface Sensor {
     /** The fields of the next JSON message. */
     Map<String, Object> next();
 
-    /** Takes in the model's next estimate, score or incident. */
+    /** Takes in the model's next estimate or incident. */
     Verdict judge(JsonNode record);
 
     /** What was really so when the model gave this estimate. */

@@ -29,9 +29,10 @@ import org.jspecify.annotations.Nullable;
 public final class Fit implements SampleSink {
     /**
      * Of the models that still run: how many have no point yet, the counts of samples at which those armed that could open an
-     * incident, and which could not yet.
+     * incident, and which could not yet; and lines on the accuracy of those that classify.
      */
-    public record Ending(long warming, LongSummaryStatistics armed, List<KeyedModel> unarmed) {}
+    public record Ending(
+            long warming, LongSummaryStatistics armed, List<KeyedModel> unarmed, List<String> accuracies) {}
 
     private static final int MOST_WARNINGS = 10;
 
@@ -146,6 +147,7 @@ public final class Fit implements SampleSink {
         long warming = 0;
         LongSummaryStatistics armed = new LongSummaryStatistics();
         List<KeyedModel> unarmed = new ArrayList<>();
+        AccuracySummary accuracies = new AccuracySummary();
         for (InMemoryStore.Entry model : store.models()) {
             model.setPartWarning(stoppedParts.get(model.name()));
             Estimate estimate = engine.publish(model);
@@ -154,6 +156,7 @@ public final class Fit implements SampleSink {
                 continue;
             }
             estimate.find(Estimate.WARNING).ifPresent(warning -> warn(model, warning));
+            accuracies.add(model.name(), estimate);
             Optional<Boolean> isArmed = estimate.find(Estimate.ARMED);
             if (isArmed.isEmpty()) {
                 warming += estimate.point() == null ? 1 : 0;
@@ -165,7 +168,7 @@ public final class Fit implements SampleSink {
             }
         }
         warnOfRespeltName();
-        return new Ending(warming, armed, unarmed);
+        return new Ending(warming, armed, unarmed, accuracies.lines());
     }
 
     /** Names are never respelt as labels are, since that would part stored models from their samples. */

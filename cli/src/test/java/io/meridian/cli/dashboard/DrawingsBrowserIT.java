@@ -207,7 +207,7 @@ class DrawingsBrowserIT {
         learn("classes", rest, "[[9, 2], [2, 1]], \"label\": \"<b>left\"", rest, rest, rest);
         browser.await(".heat-map", "rest (4)");
         assertThat(browser.text(".heat-map")).contains("<b>left (1)");
-        browser.await("#accuracy", "75% of the last 4");
+        browser.await("#facts", "accuracy100% of 3 tested");
 
         learn("phases", "[0], \"label\": \"open\"", "[2], \"label\": \"shut\"");
         browser.await(".hands span", "open (1)|shut (1)");

@@ -60,7 +60,6 @@ class ScenarioTest {
     }
 
     private static Scoreboard play(Scenario scenario, List<ModelDefinition> models, long seed) throws IOException {
-        List<byte[]> scores = new ArrayList<>();
         List<byte[]> estimates = new ArrayList<>();
         List<byte[]> incidents = new ArrayList<>();
         List<Reject> rejects = new ArrayList<>();
@@ -69,7 +68,7 @@ class ScenarioTest {
         JsonOutputs outputs = new JsonOutputs(
                 input::columnNames,
                 (model, estimate) -> estimates.add(estimate),
-                (model, score) -> scores.add(score),
+                (model, score) -> {},
                 (model, incident) -> incidents.add(incident),
                 rejects::add,
                 dropped -> {});
@@ -83,11 +82,12 @@ class ScenarioTest {
                 decoder.decode(sensor.getKey().getBytes(UTF_8), message, Origin.kafka("samples", 0, row), fit);
             }
         }
+        fit.publishAll();
         Scoreboard board = new Scoreboard(scenario.goal, sensors);
         for (byte[] incident : incidents) {
             board.note(JSON.readTree(incident));
         }
-        for (byte[] record : scenario.goal.byScores ? scores : estimates) {
+        for (byte[] record : estimates) {
             board.note(JSON.readTree(record));
         }
         assertThat(rejects).isEmpty();

@@ -24,6 +24,10 @@ export interface Fields {
   point?: Point[] | null;
   spread?: number;
   step?: number;
+  accuracy?: number;
+  balanced_accuracy?: number;
+  chance?: number;
+  tested?: number;
   alarm?: boolean;
   variances?: number[];
   weights?: number[];
@@ -53,7 +57,6 @@ export type Score = {
   distance: number | null;
   threshold: number | null;
   alarm: boolean;
-  right: boolean | null;
 };
 
 export interface Answers {

@@ -1,6 +1,6 @@
 // The two plots against the number of samples.
 
-import { byId, count, fill, html, short } from "./dom.js";
+import { byId, count, html, short } from "./dom.js";
 import { chord } from "./draw/points.js";
 
 /** @import { Estimate, Score } from "./answers" */
@@ -149,11 +149,5 @@ export function showScores(scores) {
       scores.map(({ threshold }) => threshold),
       scores.map(({ alarm, distance }) => (alarm ? distance : null)),
     ],
-  );
-  const judged = scores.filter(({ right }) => right !== null).slice(-100);
-  const share = judged.filter(({ right }) => right).length / judged.length;
-  fill(
-    byId("accuracy"),
-    judged.length > 0 && `${Math.round(100 * share)}% of the last ${judged.length} labels predicted right`,
   );
 }

@@ -43,6 +43,9 @@ function describe({ kind, since, since_n, channels, channel_names }) {
   return `Open incident (${kind}) since ${start}${sensors.length > 0 ? `: ${sensors.join(", ")}` : ""}`;
 }
 
+/** @param {number} share */
+const percent = (share) => `${Math.round(100 * share)}%`;
+
 /** @param {Estimate} estimate */
 function facts({ fields, truth }) {
   /** @type {[string, unknown, (x: number) => string][]} */
@@ -51,6 +54,8 @@ function facts({ fields, truth }) {
     ["manifold", fields.manifold, String],
     ["samples", fields.n, count],
     ["rejected", fields.rejected, count],
+    ["accuracy", fields.accuracy, (share) => `${percent(share)} of ${count(Number(fields.tested))} tested`],
+    ["balanced", fields.balanced_accuracy, (share) => `${percent(share)}, chance ${percent(Number(fields.chance))}`],
     ["spread", fields.spread, short],
     ["step", fields.step, short],
     ["distance from the truth", truth?.error, short],

@@ -14,6 +14,9 @@ final class Assignment {
     @Nullable
     String label;
 
+    /** The distance from each centre, or NaN where the search could do without it. */
+    double[] distances = new double[0];
+
     private final double[] nearestLog;
 
     Assignment(Geodesic manifold) {
@@ -36,10 +39,15 @@ final class Assignment {
             y.requireOnManifold();
             return this;
         }
+        if (distances.length < centres.size()) {
+            distances = new double[centres.size()];
+        }
         double least = Double.POSITIVE_INFINITY;
         for (int i = 0; i < centres.size(); i++) {
             Centre centre = centres.get(i);
-            if (!y.manifold.isSurelyBeyond(centre.x.point(), y.location, least) && centre.measure(y).distance < least) {
+            boolean beyond = y.manifold.isSurelyBeyond(centre.x.point(), y.location, least);
+            distances[i] = beyond ? Double.NaN : centre.measure(y).distance;
+            if (distances[i] < least) {
                 least = y.distance;
                 nearest = i;
                 Vectors.copy(y.log, nearestLog);

@@ -16,7 +16,10 @@ import io.meridian.geometry.task.Setup;
 import io.meridian.geometry.task.Task;
 import io.meridian.geometry.task.TaskEntry;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,10 +39,22 @@ public final class Classify implements Task {
     /** All the centres together must fit in an estimate. */
     private final int mostLabels;
 
+    private final Validation.Scratch testScratch;
+    /** What to do about an accuracy at chance. */
+    private final String remedy;
+
     private Classify(Setup setup) {
         classMean = new Mean(setup, "classify", true);
         scratch = new Assignment(classMean.manifold);
         mostLabels = Math.min(MOST_LABELS, Shape.MOST_NUMBERS / classMean.manifold.size());
+        testScratch = new Validation.Scratch(classMean.manifold, mostLabels);
+        remedy = remedyFor(setup.options().texts());
+    }
+
+    private static String remedyFor(Map<String, String> options) {
+        return options.containsKey("epoch") && !"erp".equals(options.get("covariance"))
+                ? "if the classes differ in a response that is locked to the marker, such as a P300, set covariance: erp"
+                : "check that the labels belong to the samples, and that the classes differ in the channels and bands given";
     }
 
     @Override
@@ -76,6 +91,8 @@ public final class Classify implements Task {
         /** One for each centre. */
         private final List<String> labels = new ArrayList<>();
 
+        private final Validation validation = new Validation(this, testScratch);
+
         /** Whether merges have put work off. */
         private boolean unsettled;
 
@@ -97,22 +114,37 @@ public final class Classify implements Task {
 
         @Override
         public void score(Assignment y, Score.Builder score) {
-            score.distance(y.sample.distance).put(PREDICTED, y.nearest < 0 ? null : labels.get(y.nearest));
+            score.distance(y.sample.distance)
+                    .put(PREDICTED, y.nearest < 0 ? null : labels.get(y.nearest))
+                    .put(Score.PROBABILITIES, y.nearest < 0 ? null : probabilities(y));
+        }
+
+        private Map<String, Double> probabilities(Assignment y) {
+            double[] probabilities = validation.probabilities(y);
+            Map<String, Double> byLabel = new LinkedHashMap<>();
+            for (int k = 0; k < labels.size(); k++) {
+                byLabel.put(labels.get(k), probabilities[k]);
+            }
+            return Collections.unmodifiableMap(byLabel);
         }
 
         @Override
         public void learn(Assignment y, double weight) {
             if (y.label == null) {
                 age(mean.forgetting.decayByTime());
+                validation.age(mean.forgetting.decayByTime());
                 return;
             }
-            int own = labels.indexOf(y.label);
-            if (own < 0) {
+            int known = labels.indexOf(y.label);
+            int own = known < 0 ? labels.size() : known;
+            validation.prepare(own, y.sample.location);
+            if (known < 0) {
                 startCentre(y.sample, weight);
                 labels.add(y.label);
             } else {
                 teach(own, own == y.nearest ? y.sample : centres.get(own).measure(y.sample), weight);
             }
+            validation.commit(own, weight);
         }
 
         /** Classes are matched by their labels, and new ones come last. */
@@ -135,6 +167,9 @@ public final class Classify implements Task {
                     centres.get(own).merge(other.centres.get(i));
                 }
             }
+            validation.merge(
+                    other.validation,
+                    other.labels.stream().mapToInt(labels::indexOf).toArray());
         }
 
         @Override
@@ -149,6 +184,7 @@ public final class Classify implements Task {
         public void describe(Estimate.Builder estimate) {
             if (!labels.isEmpty()) {
                 describeCentres(estimate.put(LABELS, List.copyOf(labels)));
+                validation.describe(remedy, estimate);
             }
         }
 
@@ -161,24 +197,30 @@ public final class Classify implements Task {
             }
             setCentres(estimate, labels.size());
             mergeSpellings();
+            validation.set(estimate);
         }
 
         @Override
         public void continueFrom(Estimator<?> former, long samples) {
             super.continueFrom(former, samples);
             labels.addAll(((Classes) former).labels);
+            StateReader.copy(((Classes) former).validation, validation);
         }
 
         @Override
         public void write(StateWriter out) {
             super.write(out);
             labels.forEach(out::writeString);
+            out.writePart(validation);
         }
 
         @Override
         public void read(StateReader in, int version) {
             super.read(in, version);
             centres.forEach(centre -> labels.add(in.readString()));
+            if (version > 1) {
+                in.readPart(validation);
+            }
             mergeSpellings();
         }
 

@@ -125,21 +125,34 @@ abstract class SeveralCentres implements Estimator<Assignment> {
         return decays[i] * centres.get(i).weight;
     }
 
-    /** Adds the centres, their weights, and the spread of all samples about their own centres. */
-    final void describeCentres(Estimate.Builder estimate) {
-        double[] weights =
-                IntStream.range(0, centres.size()).mapToDouble(this::weight).toArray();
-        double total = Arrays.stream(weights).sum();
+    final double totalWeight() {
+        double total = 0;
+        for (int i = 0; i < centres.size(); i++) {
+            total += weight(i);
+        }
+        return total;
+    }
+
+    /** The mean squared distance of all samples from their own centres. */
+    final double variance() {
+        double total = totalWeight();
         double squares = IntStream.range(0, centres.size())
                 .mapToDouble(i -> decays[i] * centres.get(i).squares())
                 .sum();
+        return total > 0 ? squares / total : 0;
+    }
+
+    /** Adds the centres, their weights, and the spread. */
+    final void describeCentres(Estimate.Builder estimate) {
+        double[] weights =
+                IntStream.range(0, centres.size()).mapToDouble(this::weight).toArray();
         estimate.put(
                         Estimate.POINT,
                         centres.stream()
                                 .map(centre -> mean.space.write(centre.point()))
                                 .toList())
                 .put(Estimate.WEIGHTS, weights)
-                .put(Estimate.SPREAD, total > 0 ? Math.sqrt(squares / total) : 0);
+                .put(Estimate.SPREAD, Math.sqrt(variance()));
     }
 
     final void setCentres(Estimate estimate, int count) {
