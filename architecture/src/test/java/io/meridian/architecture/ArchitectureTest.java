@@ -147,7 +147,7 @@ class ArchitectureTest {
                 List.of("method", "space"),
                 List.of("task"),
                 List.of("prepare", "monitor"),
-                List.of("model"));
+                List.of("model", "compare"));
         for (int layer = 0; layer < upwards.size() - 1; layer++) {
             String[] above = upwards.stream()
                     .skip(layer + 1)

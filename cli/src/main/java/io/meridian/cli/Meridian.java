@@ -27,6 +27,7 @@ public final class Meridian {
             FitCommand.class,
             SendCommand.class,
             WatchCommand.class,
+            CompareCommand.class,
             DashboardCommand.class,
             TellCommand.class,
             ListCommand.class,

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.meridian.connectors.record.Text;
 import java.io.PrintWriter;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Standard output, for commands that may print without end. */
 final class Output {
@@ -24,7 +26,16 @@ final class Output {
     }
 
     void json(byte[] record) {
-        print(Text.printable(new String(record, UTF_8)) + "\n");
+        print(line(record));
+    }
+
+    /** In one write. */
+    void json(Stream<byte[]> records) {
+        print(records.map(Output::line).collect(Collectors.joining()));
+    }
+
+    private static String line(byte[] record) {
+        return Text.printable(new String(record, UTF_8)) + "\n";
     }
 
     void print(String text) {

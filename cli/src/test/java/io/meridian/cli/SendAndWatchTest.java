@@ -91,6 +91,33 @@ class SendAndWatchTest {
     }
 
     @Test
+    void compareTakesTheLastEstimatesInTheTopicAndNoneThatWasDropped() throws Exception {
+        Path config = Files.writeString(
+                folder.resolve("compare.yaml"),
+                "kafka: {bootstrap-servers: '%s', topics: {estimates: peers}}\nmodels: [{task: pca, rank: 1}]"
+                        .formatted(kafka.servers()));
+        KafkaSettings own = Config.load(config).kafka();
+        try (TopicAdmin admin = new TopicAdmin(own);
+                var producer =
+                        new KafkaProducer<>(own.producerProperties(), new StringSerializer(), new StringSerializer())) {
+            admin.createMissing();
+            assertThat(Call.of("compare --config", config).err()).contains("no model has an estimate yet");
+            for (int[] pump : new int[][] {{3, 0}, {1, 1}, {2, 2}, {3, 9}, {4, 100}}) {
+                String model = "pump-" + pump[0];
+                producer.send(new ProducerRecord<>("peers", model, CompareCommandTest.mean(model, pump[1])))
+                        .get();
+            }
+            producer.send(new ProducerRecord<>("peers", "pump-4", null)).get();
+            producer.send(new ProducerRecord<>("peers", "stray", "not JSON")).get();
+        }
+        Call call = Call.of("compare --config", config);
+        assertThat(call.out()).isEqualTo(CompareCommandTest.RANKED);
+        assertThat(call.err()).hasLineCount(1).contains("left out 'stray': unreadable");
+        assertThat(Call.of("compare --between pump-1 pump-4 --config", config).err())
+                .contains("no model 'pump-4'");
+    }
+
+    @Test
     void watchPrintsEveryIncidentOfTheModelsThatMatch() throws Exception {
         assertThat(Call.of("watch --incidents --once --bootstrap-servers", kafka.servers())
                         .err())

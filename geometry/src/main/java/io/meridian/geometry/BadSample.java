@@ -10,6 +10,9 @@ import java.util.stream.Stream;
 /** A sample that cannot be learnt. The message gives the cause and the remedy; the model is as it was. */
 @PublicApi
 public final class BadSample extends RuntimeException {
+    /** The start of the reason of a {@link #badEstimate}. */
+    public static final String CANNOT_BE_SET = "the estimate cannot be set: ";
+
     private final String kind;
 
     /** The kind is a short fixed word, such as {@code wrong-size}, by which rejects are counted. */
@@ -52,7 +55,7 @@ public final class BadSample extends RuntimeException {
 
     /** For an estimate that a model cannot go on from. */
     public static BadSample badEstimate(String why) {
-        return new BadSample("bad-command", "the estimate cannot be set: " + why);
+        return new BadSample("bad-command", CANNOT_BE_SET + why);
     }
 
     public String kind() {

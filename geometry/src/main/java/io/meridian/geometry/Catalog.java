@@ -1,6 +1,7 @@
 package io.meridian.geometry;
 
 import io.meridian.geometry.annotation.PublicApi;
+import io.meridian.geometry.compare.Fleet;
 import io.meridian.geometry.linalg.Matrices;
 import io.meridian.geometry.method.Method;
 import io.meridian.geometry.model.Definition;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every task, manifold and method, plug-ins included. {@link #load} it once, and ask it for a {@link #learner}. It does not
@@ -145,6 +147,16 @@ public final class Catalog {
      */
     public Distance distance(Map<String, String> texts) {
         return new SpaceDistance(new Spaces(manifolds), knownOptions(texts));
+    }
+
+    /**
+     * An empty collection of models to compare.
+     *
+     * @param metric that of the {@code spd} estimates of release 0.1.0, which do not name theirs; null for the default
+     * @throws BadOption if there is no such metric
+     */
+    public Peers peers(@Nullable String metric) {
+        return new Fleet(new Spaces(manifolds), metric);
     }
 
     private Options knownOptions(Map<String, String> texts) {

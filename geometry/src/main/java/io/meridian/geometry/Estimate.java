@@ -20,6 +20,10 @@ public final class Estimate extends AbstractMap<String, @Nullable Object> {
     public static final Key<String> MANIFOLD = Key.text("manifold");
     /** The layout of the point, unless it is the manifold's default one. */
     public static final Key<String> LAYOUT = Key.text("as");
+    /** The metric, on a manifold that has several. Release 0.1.0 did not write it. */
+    public static final Key<String> METRIC = Key.text("metric");
+    /** The bands that the rows were filtered to, if any. Release 0.1.0 did not write it. */
+    public static final Key<String> BAND = Key.text("band");
 
     public static final Key<Long> COUNT = Key.count("n");
     public static final Key<Long> REJECTED = Key.count("rejected");

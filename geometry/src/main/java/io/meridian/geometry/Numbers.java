@@ -32,10 +32,15 @@ public class Numbers {
 
     /** Points the view at a copy of a point as estimates hold it: a {@code double[]}, or an array or list of points. */
     public final void set(Object point) {
-        double[] flat = flatten(point);
-        int[] parts =
-                elements(point).stream().mapToInt(part -> flatten(part).length).toArray();
-        set(flat, 0, flat.length, elements(point).stream().allMatch(Number.class::isInstance) ? FLAT : parts);
+        double[] flat = new double[count(point)];
+        flatten(point, flat, 0);
+        List<?> parts = elements(point);
+        boolean isFlat = parts.stream().allMatch(Number.class::isInstance);
+        set(
+                flat,
+                0,
+                flat.length,
+                isFlat ? FLAT : parts.stream().mapToInt(Numbers::count).toArray());
     }
 
     /** Moves the view on to the point that follows it in the same array. */
@@ -49,16 +54,35 @@ public class Numbers {
         return numbers;
     }
 
-    private static double[] flatten(Object point) {
+    private static int count(Object point) {
+        if (point instanceof Number) {
+            return 1;
+        }
         if (point instanceof double[] vector) {
-            return vector.clone();
+            return vector.length;
         }
+        int count = 0;
+        for (Object part : elements(point)) {
+            count += count(part);
+        }
+        return count;
+    }
+
+    /** Returns where the numbers end. */
+    private static int flatten(Object point, double[] out, int from) {
         if (point instanceof Number number) {
-            return new double[] {number.doubleValue()};
+            out[from] = number.doubleValue();
+            return from + 1;
         }
-        return elements(point).stream()
-                .flatMapToDouble(part -> Arrays.stream(flatten(part)))
-                .toArray();
+        if (point instanceof double[] vector) {
+            System.arraycopy(vector, 0, out, from, vector.length);
+            return from + vector.length;
+        }
+        int end = from;
+        for (Object part : elements(point)) {
+            end = flatten(part, out, end);
+        }
+        return end;
     }
 
     /** The elements of an array of arrays or of a list; none, for anything else. */

@@ -84,7 +84,7 @@ class SchemasTest {
                 "median --manifold torus(dim=1)_x_euclidean(dim=2)",
                 "mean --manifold spd --window 4",
                 "pca --rank 2 --standardize 5 --alarm-rate 0.2",
-                "robust-pca --rank 2",
+                "robust-pca --rank 2 --band 8-12 --rate 100",
                 "health --freeze-after 20",
                 "kmeans --clusters 2 --manifold euclidean --lateness 5s",
                 "classify --manifold spd --epoch 0:5",
@@ -110,6 +110,20 @@ class SchemasTest {
         // Only the job warns.
         assertDescribes("estimate", estimates, "warning");
         assertDescribes("score", scores);
+    }
+
+    @Test
+    void comparisonsHaveExactlyTheFieldsOfTheirSchema() throws IOException {
+        Path file = Files.writeString(folder.resolve("estimates.jsonl"), """
+                {"model": "a", "manifold": "euclidean", "point": [1], "standard_error": 0.1}
+                {"model": "b", "manifold": "euclidean", "point": [2], "standard_error": 0.1}
+                {"model": "c", "status": "stopped"}
+                """);
+        assertDescribes(
+                "comparison",
+                lines(Stream.of("compare", "compare --between a b", "compare --left-out")
+                        .map(words -> Call.of(words, file).out())
+                        .collect(Collectors.joining())));
     }
 
     @Test

@@ -14,6 +14,7 @@ import io.meridian.geometry.task.Forgetting;
 import io.meridian.geometry.task.Setup;
 import io.meridian.geometry.task.Task;
 import io.meridian.geometry.task.TaskEntry;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,6 +78,10 @@ record Blueprint(
     /** The rows that make one sample, if it is a window or an epoch, and otherwise 0. */
     int windowRows() {
         return preparation == null ? 0 : preparation.rowsInWindow();
+    }
+
+    Optional<String> band() {
+        return preparation == null ? Optional.empty() : preparation.band();
     }
 
     /** Throws {@link BadSample} for a sample or raw row that a new model would not take. */

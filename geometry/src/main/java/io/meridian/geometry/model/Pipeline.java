@@ -177,6 +177,10 @@ final class Pipeline implements Part, Sink {
         String layout = space.layout().as();
         estimate.put(Estimate.MANIFOLD, space.name());
         estimate.put(Estimate.LAYOUT, layout.equals(Layout.DEFAULT) ? null : layout);
+        if (!space.layout().metric().equals(Layout.DEFAULT)) {
+            estimate.put(Estimate.METRIC, space.layout().metric());
+        }
+        blueprint.band().ifPresent(band -> estimate.put(Estimate.BAND, band));
         trainer.describeEstimator(estimate);
         stages.forEach(stage -> stage.describe(estimate));
         if (rateCheck != null) {

@@ -82,7 +82,7 @@ record Start(Estimate estimate, double mostWeight, boolean isOwn) {
         }
         BadSample failure = BadSample.badEstimate("its point suggests no size that this model can have");
         for (Blueprint blueprint : present == null ? definition.forPoint(estimate) : List.of(present)) {
-            requireSameKind(estimate, definition.taskName(), blueprint.task().space());
+            requireSameKind(estimate, definition.taskName(), blueprint);
             try {
                 Pipeline fresh = Pipeline.of(blueprint, model);
                 fresh.set(this);
@@ -96,7 +96,8 @@ record Start(Estimate estimate, double mostWeight, boolean isOwn) {
                 : new BadSample(failure.kind(), failure.reason() + " (the size was a guess: try dim)");
     }
 
-    private static void requireSameKind(Estimate estimate, String task, Space space) {
+    private static void requireSameKind(Estimate estimate, String task, Blueprint blueprint) {
+        Space space = blueprint.task().space();
         requireSame(estimate, Estimate.TASK, task, "send it to a model of its own task");
         requireSame(estimate, Estimate.MANIFOLD, space.name(), "send it to a model on its own manifold");
         requireSame(
@@ -104,6 +105,12 @@ record Start(Estimate estimate, double mostWeight, boolean isOwn) {
                 Estimate.LAYOUT,
                 space.layout().as(),
                 "give the model the same as, or convert the point and leave as out");
+        requireSame(
+                estimate,
+                Estimate.METRIC,
+                space.layout().metric(),
+                "give the model the same metric, or send the point alone, as spread and limits hold under no other");
+        blueprint.band().ifPresent(band -> requireSame(estimate, Estimate.BAND, band, "give the model the same band"));
     }
 
     private static void requireSame(Estimate estimate, Key<String> key, String own, String remedy) {

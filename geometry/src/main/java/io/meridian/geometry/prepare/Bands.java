@@ -3,8 +3,10 @@ package io.meridian.geometry.prepare;
 import io.meridian.geometry.option.BadOption;
 import io.meridian.geometry.option.Option;
 import io.meridian.geometry.option.Options;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import uk.me.berndporr.iirj.Butterworth;
 import uk.me.berndporr.iirj.Cascade;
 
@@ -37,6 +39,17 @@ final class Bands {
                 .map(band -> List.of(design(band, rate)))
                 .toList();
         return new FilterBank(designs, channels, false);
+    }
+
+    /** As {@code 8-12,15-25}, however the option spells them. */
+    static String spell(List<Band> bands) {
+        return bands.stream()
+                .map(band -> spell(band.low) + "-" + spell(band.high))
+                .collect(Collectors.joining(","));
+    }
+
+    private static String spell(double hertz) {
+        return BigDecimal.valueOf(hertz).stripTrailingZeros().toPlainString();
     }
 
     private static List<Band> bands(String text) {

@@ -165,6 +165,11 @@ public final class Preparation {
         return covariance == null ? 0 : covariance.rows;
     }
 
+    /** The bands, as an estimate names them. */
+    public Optional<String> band() {
+        return options.get(Bands.BAND).map(Bands::spell);
+    }
+
     /** The samples that share each row: 1 unless windows overlap. */
     public double overlap() {
         return options.get(HOP)

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Centres and scales each channel by the first rows, which it holds back until it has them all. */
 public final class Standardizer implements Stage {
-    private static final Key<double[]> CENTRE = Key.vector("centre");
+    public static final Key<double[]> CENTRE = Key.vector("centre");
     public static final Key<double[]> SCALE = Key.vector("scale");
 
     /** The values that a channel which began with gaps needs, at most, to be measured. */

@@ -23,6 +23,11 @@ public interface Layout {
         return DEFAULT;
     }
 
+    /** The value of the option {@code metric}, on a manifold that has it, which estimates then name. */
+    default String metric() {
+        return DEFAULT;
+    }
+
     /** Validates the numbers and converts them to a location. Throws {@link BadSample} with the cause and the remedy. */
     void read(Numbers numbers, double[] location);
 

@@ -48,9 +48,19 @@ public final class ProductSpace implements Layout {
 
     @Override
     public String as() {
-        return factors.stream().allMatch(factor -> factor.layout().as().equals(DEFAULT))
+        return ofFactors(Layout::as);
+    }
+
+    @Override
+    public String metric() {
+        return ofFactors(Layout::metric);
+    }
+
+    private String ofFactors(Function<Layout, String> property) {
+        return factors.stream()
+                        .allMatch(factor -> property.apply(factor.layout()).equals(DEFAULT))
                 ? DEFAULT
-                : join(factors, factor -> factor.layout().as());
+                : join(factors, factor -> property.apply(factor.layout()));
     }
 
     @Override

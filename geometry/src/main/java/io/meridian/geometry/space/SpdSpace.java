@@ -66,13 +66,15 @@ public final class SpdSpace implements Layout {
     private final int n;
     private final Form form;
     private final double shrinkage;
+    private final SpdMetric metric;
     private final SpdMetric.Chart chart;
     private final double[] matrix;
 
-    private SpdSpace(int n, Form form, double shrinkage, SpdMetric.Chart chart) {
+    private SpdSpace(int n, Form form, double shrinkage, SpdMetric metric, SpdMetric.Chart chart) {
         this.n = n;
         this.form = form;
         this.shrinkage = shrinkage;
+        this.metric = metric;
         this.chart = chart;
         matrix = new double[n * n];
     }
@@ -83,8 +85,13 @@ public final class SpdSpace implements Layout {
         int n = shape.size(options, Shape.DIM, () -> form.side(shape));
         Shape.requireRoom(n, n);
         SpdMetric.Chart chart = metric.chart(n, options.get(Spaces.APPROXIMATE).orElse(false));
-        Layout layout = new SpdSpace(n, form, options.get(SHRINKAGE).orElse(0.0), chart);
+        Layout layout = new SpdSpace(n, form, options.get(SHRINKAGE).orElse(0.0), metric, chart);
         return new Space("spd", "spd " + Option.spell(metric) + " " + n, chart.manifold, layout);
+    }
+
+    @Override
+    public String metric() {
+        return Option.spell(metric);
     }
 
     /** A nested sample is a full matrix in every form. */

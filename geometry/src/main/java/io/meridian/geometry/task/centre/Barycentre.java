@@ -29,6 +29,16 @@ final class Barycentre {
 
     /** A descent ends once the mean of the field is below this share of its typical length. */
     Barycentre(Geodesic manifold, boolean median, List<Cluster> clusters, double tolerance) {
+        this(
+                manifold,
+                median,
+                clusters,
+                clusters.stream().map(cluster -> cluster.location(manifold)).toList(),
+                tolerance);
+    }
+
+    /** For clusters whose locations are at hand. */
+    Barycentre(Geodesic manifold, boolean median, List<Cluster> clusters, List<double[]> locations, double tolerance) {
         this.manifold = manifold;
         this.clusters = clusters;
         this.tolerance = tolerance;
@@ -36,7 +46,7 @@ final class Barycentre {
         cutDistance = manifold.size() <= SMALL_SIZE && manifold.factors().size() == 1
                 ? manifold.injectivityRadius()
                 : Double.POSITIVE_INFINITY;
-        locations = clusters.stream().map(cluster -> cluster.location(manifold)).toList();
+        this.locations = locations;
         total = Cluster.totalWeight(clusters);
     }
 

@@ -23,7 +23,7 @@ final class Machine implements Estimator<Row>, Detector<Row> {
     private static final Key<Long> MODE = Key.count("mode");
 
     private static final Key<Boolean> ALARM = Key.flag("alarm");
-    private static final Key<double[]> RESOLUTIONS = Key.vector("resolutions");
+    static final Key<double[]> RESOLUTIONS = Key.vector("resolutions");
     private static final Key<Long> LONGEST_TRANSITION = Key.count("longest_transition");
 
     /** An alarm begins at a severity of 1, and ends below this. */

@@ -112,6 +112,32 @@ final class ModeFields {
         return modes;
     }
 
+    static List<ModeProfile> profiles(Estimate estimate) {
+        Numbers point = Numbers.of(estimate.requirePoint());
+        int count = point.nesting().length;
+        int d = point.columns();
+        if (d == 0 || count > Modes.MOST) {
+            throw point.wrongSize("a row for each of 1 to " + Modes.MOST + " modes");
+        }
+        double[][] means = matrix(estimate, Estimate.POINT, count, d);
+        double[][] deviations = matrix(estimate, DEVIATIONS, count, d);
+        double[] weights = new double[count];
+        estimate.read(WEIGHTS, weights);
+        Arrays.setAll(weights, i -> Math.max(1, weights[i]));
+        double total = Arrays.stream(weights).sum();
+        Sensors sensors = new Sensors(d);
+        estimate.read(Machine.RESOLUTIONS, sensors.resolution);
+        return IntStream.range(0, count)
+                .mapToObj(i -> {
+                    double[] deviation = deviations[i];
+                    Arrays.setAll(
+                            deviation,
+                            j -> Math.sqrt(deviation[j] * deviation[j] + sensors.roundingVariance(j, means[i][j])));
+                    return new ModeProfile(weights[i] / total, means[i], deviation);
+                })
+                .toList();
+    }
+
     private static double[][] matrix(Estimate estimate, Key<Object> key, int rows, int columns) {
         Numbers numbers = Numbers.of(estimate.find(key)
                 .orElseThrow(() -> BadSample.badEstimate("it has no " + key.name()
