@@ -56,6 +56,25 @@ interface Kernels {
         }
     }
 
+    /** {@link Matrices#columnMinima}. */
+    default void columnMinima(double[] a, int rows, double[] least, double[] second, double[] row) {
+        for (int j = 0; j < least.length; j++) {
+            least[j] = Double.POSITIVE_INFINITY;
+            second[j] = Double.POSITIVE_INFINITY;
+            row[j] = 0;
+            for (int i = 0; i < rows; i++) {
+                double value = a[i * least.length + j];
+                if (value < least[j]) {
+                    second[j] = least[j];
+                    least[j] = value;
+                    row[j] = i;
+                } else if (value < second[j]) {
+                    second[j] = value;
+                }
+            }
+        }
+    }
+
     /** C = α·A·B, or C += α·A·B, for an m×n matrix C. A is m×k, or k×m if it is to be transposed. */
     void product(
             double alpha, double[] a, boolean transposeA, double[] b, int m, int k, int n, boolean add, double[] c);

@@ -78,6 +78,14 @@ public final class Matrices {
         Kernels.BEST.centreRows(x, from, shares, scales, mean, z, squares);
     }
 
+    /**
+     * Writes the least number of each column, the next larger or equal one, and the first row that holds the least. A has as
+     * many columns as these arrays have places, a multiple of 16.
+     */
+    public static void columnMinima(double[] a, int rows, double[] least, double[] second, double[] row) {
+        Kernels.BEST.columnMinima(a, rows, least, second, row);
+    }
+
     /** C = A·Bᵀ. */
     public static void multTransB(double[] a, double[] b, int m, int k, int n, double[] c) {
         Kernels.BEST.rowProducts(a, b, m, k, n, c);

@@ -47,6 +47,25 @@ public final class Vectors {
         return square;
     }
 
+    /** ‖a − b‖², by the quicker way for their length. */
+    public static double squaredDistance(double[] a, double[] b, double[] scratch) {
+        return a.length < SHORT ? squaredDistance(a, b) : difference(a, 0, b, scratch);
+    }
+
+    /** ‖a − b‖², four numbers at a time, so that few additions wait for each other. */
+    public static double squaredDistance(double[] a, double[] b) {
+        double sum = 0;
+        int i = 0;
+        for (; i + 4 <= a.length; i += 4) {
+            double p = a[i] - b[i], q = a[i + 1] - b[i + 1], r = a[i + 2] - b[i + 2], s = a[i + 3] - b[i + 3];
+            sum += (p * p + q * q) + (r * r + s * s);
+        }
+        for (; i < a.length; i++) {
+            sum += (a[i] - b[i]) * (a[i] - b[i]);
+        }
+        return sum;
+    }
+
     /** Writes a·a, a·b and b·b. For short vectors one loop is quicker than three. */
     public static void gram(double[] a, double[] b, double[] out) {
         if (a.length >= 2 * SHORT) {

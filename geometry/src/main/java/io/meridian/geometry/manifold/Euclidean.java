@@ -5,6 +5,9 @@ import java.util.Arrays;
 
 /** Flat space. */
 public class Euclidean implements Geodesic {
+    /** From this size on, a log in SIMD vectors is quicker than a distance without them. */
+    private static final int LONG = 24;
+
     private final int size;
 
     public Euclidean(int size) {
@@ -30,6 +33,11 @@ public class Euclidean implements Geodesic {
     public double log(double[] x, double[] y, double[] v) {
         Vectors.combine(1, y, -1, x, v);
         return Vectors.norm(v);
+    }
+
+    @Override
+    public boolean isSurelyBeyond(double[] x, double[] y, double r) {
+        return size < LONG && Vectors.squaredDistance(x, y) > (1 + 1e-9) * r * r + Double.MIN_NORMAL;
     }
 
     @Override

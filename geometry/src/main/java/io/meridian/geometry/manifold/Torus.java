@@ -15,6 +15,12 @@ public final class Torus extends Euclidean {
         return wrapped > -Math.PI && wrapped < Math.PI ? wrapped : Double.isNaN(wrapped) ? wrapped : Math.PI;
     }
 
+    /** Angles that differ much may be near. */
+    @Override
+    public boolean isSurelyBeyond(double[] x, double[] y, double r) {
+        return false;
+    }
+
     @Override
     public void exp(double[] x, double[] v, double t, double[] out) {
         for (int i = 0; i < out.length; i++) {

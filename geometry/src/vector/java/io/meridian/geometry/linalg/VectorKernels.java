@@ -8,6 +8,7 @@ import static jdk.incubator.vector.DoubleVector.fromArray;
 
 import java.util.Arrays;
 import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
 
 /**
@@ -238,6 +239,37 @@ final class VectorKernels implements Kernels {
             squares[i] = square.reduceLanes(VectorOperators.ADD);
         }
         endMean.intoArray(mean, last);
+    }
+
+    /** By comparisons, as {@code min} spends several instructions on NaN and −0. */
+    @Override
+    public void columnMinima(double[] a, int rows, double[] least, double[] second, double[] row) {
+        int n = least.length;
+        DoubleVector one = broadcast(S, 1.0);
+        for (int j = 0; j < n; j += 2 * LANES) {
+            DoubleVector least0 = broadcast(S, Double.POSITIVE_INFINITY), least1 = least0;
+            DoubleVector second0 = least0, second1 = least0;
+            DoubleVector index = DoubleVector.zero(S), row0 = index, row1 = index;
+            for (int i = 0, at = j; i < rows; i++, at += n) {
+                DoubleVector a0 = fromArray(S, a, at), a1 = fromArray(S, a, at + LANES);
+                VectorMask<Double> lower0 = a0.compare(VectorOperators.LT, least0);
+                VectorMask<Double> lower1 = a1.compare(VectorOperators.LT, least1);
+                DoubleVector other0 = a0.blend(least0, lower0), other1 = a1.blend(least1, lower1);
+                second0 = second0.blend(other0, other0.compare(VectorOperators.LT, second0));
+                second1 = second1.blend(other1, other1.compare(VectorOperators.LT, second1));
+                least0 = least0.blend(a0, lower0);
+                least1 = least1.blend(a1, lower1);
+                row0 = row0.blend(index, lower0);
+                row1 = row1.blend(index, lower1);
+                index = index.add(one);
+            }
+            least0.intoArray(least, j);
+            least1.intoArray(least, j + LANES);
+            second0.intoArray(second, j);
+            second1.intoArray(second, j + LANES);
+            row0.intoArray(row, j);
+            row1.intoArray(row, j + LANES);
+        }
     }
 
     private static void fourRows(

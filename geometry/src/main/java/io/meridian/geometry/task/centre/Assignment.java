@@ -2,6 +2,7 @@ package io.meridian.geometry.task.centre;
 
 import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.manifold.Geodesic;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,7 @@ final class Assignment {
     double[] distances = new double[0];
 
     private final double[] nearestLog;
+    private double least;
 
     Assignment(Geodesic manifold) {
         sample = new PointSample(manifold);
@@ -33,28 +35,51 @@ final class Assignment {
 
     /** Becomes that of another sample, which it measures from each centre. */
     Assignment of(PointSample y, List<Centre> centres) {
-        sample = y;
-        nearest = -1;
+        begin(y, centres.size());
         if (centres.isEmpty()) {
             y.requireOnManifold();
             return this;
         }
-        if (distances.length < centres.size()) {
-            distances = new double[centres.size()];
-        }
-        double least = Double.POSITIVE_INFINITY;
         for (int i = 0; i < centres.size(); i++) {
-            Centre centre = centres.get(i);
-            boolean beyond = y.manifold.isSurelyBeyond(centre.x.point(), y.location, least);
-            distances[i] = beyond ? Double.NaN : centre.measure(y).distance;
-            if (distances[i] < least) {
-                least = y.distance;
-                nearest = i;
-                Vectors.copy(y.log, nearestLog);
-            }
+            consider(centres, i);
         }
-        y.distance = least;
-        Vectors.copy(nearestLog, y.log);
+        return end();
+    }
+
+    /** Begins the search for another sample's nearest of so many centres. */
+    void begin(PointSample y, int centres) {
+        if (distances.length < centres) {
+            distances = new double[centres];
+        }
+        Arrays.fill(distances, Double.NaN);
+        sample = y;
+        nearest = -1;
+        least = Double.POSITIVE_INFINITY;
+    }
+
+    /** Of centres that are equally near, the first in the list wins. */
+    void consider(List<Centre> centres, int i) {
+        Centre centre = centres.get(i);
+        if (sample.manifold.isSurelyBeyond(centre.x.point(), sample.location, least)) {
+            return;
+        }
+        double distance = centre.measure(sample).distance;
+        distances[i] = distance;
+        if (distance < least || (distance == least && i < nearest)) {
+            least = distance;
+            nearest = i;
+            Vectors.copy(sample.log, nearestLog);
+        }
+    }
+
+    /** The distance of the nearest centre so far. */
+    double least() {
+        return least;
+    }
+
+    Assignment end() {
+        sample.distance = least;
+        Vectors.copy(nearestLog, sample.log);
         return this;
     }
 }

@@ -29,23 +29,29 @@ public final class KMeans implements Task {
     final int k;
     final Mean mean;
     final Assignment assignment;
-    /** Only in flat space. */
-    final CentreTable.@Nullable Block block;
     /** The k starting points, end to end. */
     final double @Nullable [] init;
 
     final double initWeight;
     private final Function<KMeans, MacQueen> stepRule;
+    private @Nullable CentreTable table;
 
     private KMeans(Setup setup) {
         mean = new Mean(setup.withoutInit(), "kmeans", false);
         k = setup.options().require(CLUSTERS, "kmeans");
         Shape.requireRoom(k, mean.manifold.size());
         assignment = new Assignment(mean.manifold);
-        block = CentreTable.suits(mean.manifold) ? new CentreTable.Block(mean.manifold.size(), k) : null;
         init = setup.init(ProductSpace.of(Collections.nCopies(k, mean.space)));
         initWeight = setup.initWeight();
         stepRule = setup.step().isPresent() ? MacQueen::new : RefinedKMeans::new;
+    }
+
+    /** For runs in flat space. It is made when the first comes. */
+    CentreTable table() {
+        if (table == null) {
+            table = new CentreTable(mean.manifold, k);
+        }
+        return table;
     }
 
     @Override

@@ -12,10 +12,12 @@ class MacQueen extends SeveralCentres {
     private static final Key<Long> CLUSTER = Key.count("cluster");
 
     final int k;
+    private final @Nullable CentreSearch search;
 
     MacQueen(KMeans task) {
         super(task.mean, task.assignment);
         k = task.k;
+        search = CentreSearch.suits(mean.manifold, k) ? new CentreSearch(mean.manifold, k) : null;
         int size = mean.manifold.size();
         double[] init = task.init;
         if (init != null) {
@@ -23,6 +25,11 @@ class MacQueen extends SeveralCentres {
                     .mapToObj(i -> new Cluster(Arrays.copyOfRange(init, i * size, (i + 1) * size), task.initWeight, 0))
                     .toList());
         }
+    }
+
+    @Override
+    final Assignment assign(PointSample y) {
+        return search == null || centres.size() != k ? super.assign(y) : search.assign(y, centres, assignment);
     }
 
     @Override

@@ -3,7 +3,6 @@ package io.meridian.geometry.task.centre;
 import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Numbers;
-import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
 import io.meridian.geometry.task.Estimator;
@@ -36,10 +35,7 @@ final class RefinedKMeans extends MacQueen {
     /** 2⁶⁴ over the golden ratio. Its multiples are evenly spread, and follow no rhythm of a stream. */
     private static final long GOLDEN = 0x9E3779B97F4A7C15L;
 
-    private final CentreTable.@Nullable Block block;
-    /** The centres for {@link #learnRun}, until they move in any other way. */
-    private @Nullable CentreTable table;
-
+    private final KMeans task;
     private final WardSummary summary;
     /** After a merge, this stands in for the centres and the summary until {@link #settle}. */
     private @Nullable KMeansPool pool;
@@ -59,7 +55,7 @@ final class RefinedKMeans extends MacQueen {
 
     RefinedKMeans(KMeans task) {
         super(task);
-        block = task.block;
+        this.task = task;
         // A few small clusters for each centre, so that they can be shared out anew.
         summary = new WardSummary(mean.manifold, 4 * k + 32);
     }
@@ -67,12 +63,14 @@ final class RefinedKMeans extends MacQueen {
     @Override
     public int learnRun(Numbers run, int count) {
         settle();
-        if (block == null || centres.size() < k || count < CentreTable.Block.LONGEST) {
+        if (!CentreTable.suits(mean.manifold) || centres.size() < k || count < CentreTable.SHORTEST) {
             return 0;
         }
+        CentreTable table = task.table();
+        table.reset(centres);
         for (int learnt = 0; learnt < count; ) {
-            int wanted = Math.min(count - learnt, CentreTable.Block.LONGEST);
-            int taken = learnBlock(block, SampleRun.read(mean.space.layout(), run, block.locations, wanted));
+            int wanted = Math.min(count - learnt, CentreTable.BLOCK);
+            int taken = learnBlock(table, table.measure(mean.space.layout(), run, wanted, centres));
             learnt += taken;
             if (taken < wanted) {
                 return learnt;
@@ -81,19 +79,18 @@ final class RefinedKMeans extends MacQueen {
         return count;
     }
 
-    private int learnBlock(CentreTable.Block block, int count) {
-        table = table == null ? new CentreTable(centres, block) : table;
-        table.measure(count);
-        PointSample sample = assignment.sample;
+    private int learnBlock(CentreTable table, int count) {
         int learnt = 0;
         try {
             for (; learnt < count; learnt++) {
-                Vectors.copy(block.locations[learnt], sample.location);
-                int known = table == null ? -1 : table.nextNearest();
-                Assignment y = known < 0 ? assignment.of(sample, centres) : assignment.of(sample, centres, known);
-                take(y, 1);
-                if (table != null) {
-                    table.update(y.nearest, centres.get(y.nearest).x.point());
+                Assignment y = table.assign(learnt, centres, assignment);
+                learn(y, 1);
+                Centre centre = centres.get(y.nearest);
+                if (addedSamples == 0) {
+                    // There has just been a refinement.
+                    table.reset(centres);
+                } else if (!(centre instanceof AutomaticCentre automatic) || automatic.batch.isEmpty()) {
+                    table.follow(y.nearest, centre.x.point());
                 }
             }
         } catch (BadSample e) {
@@ -103,18 +100,7 @@ final class RefinedKMeans extends MacQueen {
     }
 
     @Override
-    public void flush() {
-        super.flush();
-        table = null;
-    }
-
-    @Override
     public void learn(Assignment y, double weight) {
-        table = null;
-        take(y, weight);
-    }
-
-    private void take(Assignment y, double weight) {
         if (samples == 0) {
             start();
         }
@@ -223,7 +209,6 @@ final class RefinedKMeans extends MacQueen {
             Cluster cluster = found.get(i);
             centres.get(i).moveTo(new Cluster(cluster.point, factor * cluster.weight, factor * cluster.squares));
         }
-        table = null;
     }
 
     /** Whether they differ by no more than the sampling explains. Then the centre, which saw every sample, is better. */

@@ -38,7 +38,12 @@ abstract class SeveralCentres implements Estimator<Assignment> {
     public Assignment read(Sample sample) {
         settle();
         assignment.label = sample.label() == null || sample.label().isEmpty() ? null : sample.label();
-        return assignment.of(mean.locate(sample), centres);
+        return assign(mean.locate(sample));
+    }
+
+    /** Measures a sample from its nearest centre. */
+    Assignment assign(PointSample y) {
+        return assignment.of(y, centres);
     }
 
     @Override

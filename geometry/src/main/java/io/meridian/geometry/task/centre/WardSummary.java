@@ -1,5 +1,6 @@
 package io.meridian.geometry.task.centre;
 
+import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.manifold.Geodesic;
 import io.meridian.geometry.state.Part;
 import io.meridian.geometry.state.StateReader;
@@ -7,6 +8,7 @@ import io.meridian.geometry.state.StateWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A bounded summary of a stream for k-means, as weighted clusters. A sample joins one, unless it adds less to the sum of
@@ -24,10 +26,17 @@ final class WardSummary implements Part {
     /** The most merge costs that one sample has computed anew. */
     private static final int MOST_UPDATES = 16;
 
+    private static final double MOST_COST = Double.MAX_VALUE / 2;
+
     private final Geodesic manifold;
     private final int capacity;
     private final List<Cluster> clusters = new ArrayList<>();
     private final double[] mergeCosts;
+    /** For each cluster, at most the cost of merging with the one whose partner is sought. */
+    private final double[] leastCosts;
+
+    private final boolean flat;
+    private final @Nullable DistanceBounds bounds;
     private final double[] log;
     private final double[] scratch;
 
@@ -38,6 +47,9 @@ final class WardSummary implements Part {
         this.manifold = manifold;
         this.capacity = capacity;
         mergeCosts = new double[capacity];
+        leastCosts = new double[capacity];
+        flat = CentreTable.suits(manifold);
+        bounds = DistanceBounds.suit(manifold) ? new DistanceBounds(manifold) : null;
         log = new double[manifold.size()];
         scratch = new double[manifold.size()];
     }
@@ -87,6 +99,7 @@ final class WardSummary implements Part {
             if (joins) {
                 manifold.log(cluster.point, location, log);
                 cluster.absorb(manifold, log, weight, scratch);
+                moved(nearest.index);
                 return cluster;
             }
         }
@@ -99,28 +112,71 @@ final class WardSummary implements Part {
     /** Starts again from any number of clusters. */
     void replaceWith(List<Cluster> others) {
         clusters.clear();
+        if (bounds != null) {
+            bounds.reset();
+        }
         double total = Cluster.totalWeight(others);
         for (Cluster other : others) {
             add(other.location(manifold), other.weight, total).squares += other.squares;
         }
     }
 
+    /** The most promising cluster is measured first, which rules most others out. Of equal ones the first wins. */
     private Partner partnerOf(double[] location, double weight, double prior, int except) {
-        int best = -1;
-        double least = Double.POSITIVE_INFINITY;
+        int best = boundCosts(location, weight, prior, except);
+        if (best < 0) {
+            return new Partner(-1, Double.POSITIVE_INFINITY);
+        }
+        int first = best;
+        double least = cost(clusters.get(first), location, weight, prior, Double.POSITIVE_INFINITY);
         for (int i = 0; i < clusters.size(); i++) {
-            Cluster other = clusters.get(i);
-            double perSquare = Cluster.addedSquares(weight + prior, other.weight + prior, 1);
-            if (i != except && !manifold.isSurelyBeyond(other.point, location, Math.sqrt(least / perSquare))) {
-                double distance = manifold.log(other.point, location, log);
-                double cost = Math.min(perSquare * distance * distance, Double.MAX_VALUE / 2);
-                if (cost < least) {
+            if (leastCosts[i] <= least && i != first && i != except) {
+                double cost = cost(clusters.get(i), location, weight, prior, least);
+                if (cost < least || (cost == least && i < best)) {
                     best = i;
                     least = cost;
                 }
             }
         }
         return new Partner(best, least);
+    }
+
+    /** Fills {@link #leastCosts}, and returns the index of the least, or −1 if there is no cluster to merge with. */
+    private int boundCosts(double[] location, double weight, double prior, int except) {
+        if (bounds != null && !clusters.isEmpty()) {
+            bounds.measureFrom(location, clusters.get(0).point, clusters.size());
+        }
+        int best = -1;
+        double least = Double.POSITIVE_INFINITY;
+        for (int i = 0; i < clusters.size(); i++) {
+            Cluster other = clusters.get(i);
+            double cost =
+                    Cluster.addedSquares(weight + prior, other.weight + prior, leastSquare(i, other.point, location));
+            leastCosts[i] = cost < MOST_COST ? cost : MOST_COST;
+            if (leastCosts[i] < least && i != except) {
+                best = i;
+                least = leastCosts[i];
+            }
+        }
+        return best;
+    }
+
+    /** At most the squared distance of a cluster's point. */
+    private double leastSquare(int i, double[] point, double[] location) {
+        if (flat) {
+            return (1 - 1e-9) * Vectors.squaredDistance(point, location, scratch);
+        }
+        return bounds == null ? 0 : Math.pow(bounds.to(i, point), 2);
+    }
+
+    /** The cost of merging with a cluster, or infinity if that surely exceeds the limit. */
+    private double cost(Cluster other, double[] location, double weight, double prior, double limit) {
+        double perSquare = Cluster.addedSquares(weight + prior, other.weight + prior, 1);
+        if (manifold.isSurelyBeyond(other.point, location, Math.sqrt(limit / perSquare))) {
+            return Double.POSITIVE_INFINITY;
+        }
+        double distance = manifold.log(other.point, location, log);
+        return Math.min(perSquare * distance * distance, MOST_COST);
     }
 
     /** Merges the cheapest pair if that costs less than the limit, and returns whether it did. */
@@ -157,11 +213,21 @@ final class WardSummary implements Part {
     private void merge(int a, int b) {
         int lighter = clusters.get(a).weight < clusters.get(b).weight ? a : b;
         clusters.get(a + b - lighter).merge(manifold, clusters.get(lighter), log, scratch);
+        moved(a + b - lighter);
         remove(lighter);
+    }
+
+    private void moved(int index) {
+        if (bounds != null) {
+            bounds.moved(index);
+        }
     }
 
     private void remove(int index) {
         clusters.remove(index);
+        if (bounds != null) {
+            bounds.removed(index);
+        }
         System.arraycopy(mergeCosts, index + 1, mergeCosts, index, clusters.size() - index);
     }
 

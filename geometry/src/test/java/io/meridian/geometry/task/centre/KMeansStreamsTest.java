@@ -184,6 +184,27 @@ class KMeansStreamsTest {
         assertThat(field(together, "weights")).containsExactly(field(alone, "weights"));
     }
 
+    /** Long samples are laid out in another way, and angles wrap round, so that a product says nothing about them. */
+    @ParameterizedTest
+    @CsvSource({"euclidean, 1, 2", "euclidean, 47, 3", "euclidean, 70, 7", "euclidean, 2, 40", "torus, 3, 4"})
+    void runsChangeNothingAtAnySize(String manifold, int dim, int k) {
+        double[] values = random.doubles(1500L * dim, -3, 3).toArray();
+        Learner learner = CATALOG.learner(options("task=kmeans; manifold=" + manifold + "; clusters=" + k));
+        Model together = learner.newModel();
+        Model alone = feed(learner.newModel(), List.of(Matrices.rows(values, 1500, dim)));
+        Numbers run = new Numbers();
+        for (int i = 0; i < 1500; ) {
+            run.set(values, i * dim, dim, Numbers.FLAT);
+            int learnt = together.learnRun(run, Math.min(1 + random.nextInt(100), 1500 - i));
+            if (learnt == 0) {
+                together.learn(Sample.of(Arrays.copyOfRange(values, i * dim, (i + 1) * dim)));
+            }
+            i += Math.max(learnt, 1);
+        }
+
+        assertThat(point(together)).containsExactly(point(alone));
+    }
+
     private static void offer(Model model, double[] row) {
         try {
             model.learn(Sample.of(row));
