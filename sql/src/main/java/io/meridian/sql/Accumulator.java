@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * saved does not change: Flink hands the subtask a copy of it.
  */
 public final class Accumulator {
-    /** Starting a model and merging it costs as much as learning some thousand rows. */
-    private static final int MOST_LOGGED_ROWS = 4096;
-
     /** A part travels as one record, which must fit the buffer of a window operator. */
     private static final int MOST_LOGGED_BYTES = 1 << 20;
 
@@ -74,7 +71,7 @@ public final class Accumulator {
     }
 
     void learn(StringData options, Sample sample, Function<String, Definition> definitions) {
-        if (log != null && log.count() < MOST_LOGGED_ROWS && log.sizeInBytes() < MOST_LOGGED_BYTES) {
+        if (log != null && log.sizeInBytes() < MOST_LOGGED_BYTES) {
             if (log.add(sample).count() == 1) {
                 logOptions = options.toString();
             }

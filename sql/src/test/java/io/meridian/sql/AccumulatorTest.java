@@ -86,10 +86,10 @@ class AccumulatorTest {
         assertThat(whole.estimate(subtask).getArray(5).toDoubleArray())
                 .containsExactly(stream.estimate(subtask).getArray(5).toDoubleArray(), within(1e-9));
 
-        Accumulator large = learn(Accumulator.part(), PCA, 5000, random);
+        Accumulator large = learn(Accumulator.part(), PCA, 40_000, random);
         assertThat(large.save().isLog()).isFalse();
         whole.merge(large, subtask);
-        assertThat(whole.estimate(subtask).getLong(1)).isEqualTo(5300);
+        assertThat(whole.estimate(subtask).getLong(1)).isEqualTo(40_300);
     }
 
     /** Each part is stretched along its own line. */
@@ -102,7 +102,7 @@ class AccumulatorTest {
         Accumulator whole = Accumulator.part();
         for (int p = 0; p < 3; p++) {
             Accumulator part = Accumulator.part();
-            for (int i = 0; i < 5000; i++) {
+            for (int i = 0; i < 25_000; i++) {
                 double along = (p + 1) * random.nextGaussian();
                 double[] row = {p + along * Math.cos(p), p * p + along * Math.sin(p) + 0.05 * random.nextGaussian()};
                 rows.add(row);

@@ -114,7 +114,8 @@ final class FactorHistory implements Part {
         detector.add(square, arrival.weight);
         if (sketch != null) {
             double typical = factor.isMedian() ? scale : Math.sqrt(squares / arrival.total());
-            sketch.add(arrival, factor.ofSample(arrival.sample.location), Math.sqrt(square) + typical);
+            boolean drifts = detector.driftedSince(STEADY_SHARE * arrival.total());
+            sketch.add(arrival, factor.ofSample(arrival.sample.location), Math.sqrt(square) + typical, drifts);
         }
         if (inspect) {
             inspect(arrival, square, pastSquares);

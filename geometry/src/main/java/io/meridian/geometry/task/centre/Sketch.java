@@ -20,6 +20,8 @@ final class Sketch implements Part {
     private static final int FULL_SAMPLES_OF_MEAN = 4096;
     /** Seen from afar, a mean's samples pull much as they do at their centre, which is known. A median's do not. */
     private static final int FULL_SAMPLES_OF_MEDIAN = 32768;
+    /** After so many, a steady mean's clusters need not be kept equally heavy, which is most of the cost. */
+    private static final int PLACING_SAMPLES = 128;
 
     private final Factor factor;
     private final Geodesic manifold;
@@ -56,7 +58,7 @@ final class Sketch implements Part {
     }
 
     /** Notes a sample at this location within the factor, whose {@link Coreset} length scale is at most so large. */
-    void add(Arrival arrival, double[] location, double lengthScale) {
+    void add(Arrival arrival, double[] location, double lengthScale, boolean drifts) {
         skippedWeight += arrival.weight;
         if (skippedWeight < arrival.total() / fullSamples()) {
             skipped = true;
@@ -68,7 +70,12 @@ final class Sketch implements Part {
             }
             manifold.log(anchor, location, factor.tangent);
         }
-        coreset.add(manifold.hasExactLog() ? factor.tangent : location, skippedWeight, arrival.total(), lengthScale);
+        double[] place = manifold.hasExactLog() ? factor.tangent : location;
+        if (drifts || factor.isMedian() || arrival.count < PLACING_SAMPLES) {
+            coreset.add(place, skippedWeight, arrival.total(), lengthScale);
+        } else {
+            coreset.addSteady(place, skippedWeight, lengthScale, factor.sketchWorkspace.capacity);
+        }
         skippedWeight = 0;
     }
 
