@@ -14,7 +14,7 @@ import java.util.Map;
 /** One large model in one piece and in parts, on all cores, and the costs that limit the number of parts. */
 public final class ParallelBenchmark {
     private static final Map<String, String> PCA = Map.of("task", "pca", "dim", "768", "rank", "32");
-    private static final int ROWS_PER_CORE = 300_000;
+    private static final int ROWS_PER_CORE = 500_000;
     private static final int ROWS_OF_A_PART = 20_000;
     private static final int ROWS_TO_TIME = 4096;
     private static final int REPEATS = 21;

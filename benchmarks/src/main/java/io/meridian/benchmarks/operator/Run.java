@@ -25,8 +25,8 @@ record Run(double perCpuSecond, double perSecond) {
     /** The share of the rows that goes by while a job starts. */
     private static final double LEAD_IN = 0.1;
 
-    /** Short, so that even a brief run pays for some. */
-    private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(1);
+    /** The job's default. */
+    private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(5);
 
     /** Flink copies its functions, so they report through static fields. */
     private static final Map<String, Object> LAST_ESTIMATES = new ConcurrentHashMap<>();
