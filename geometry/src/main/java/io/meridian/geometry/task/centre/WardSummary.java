@@ -7,6 +7,7 @@ import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -231,13 +232,32 @@ final class WardSummary implements Part {
         System.arraycopy(mergeCosts, index + 1, mergeCosts, index, clusters.size() - index);
     }
 
-    /** The sum of squares within the clusters, judged by the median one, so that a trace of an outlier does not count. */
+    /**
+     * The sum of squares within the clusters, judged by the median one, so that a trace of an outlier does not count. In many
+     * dimensions most clusters are single samples, so the cluster of the median sample is asked too.
+     */
     double typicalSquares() {
         double[] squares = clusters.stream()
                 .mapToDouble(cluster -> cluster.squares)
                 .sorted()
                 .toArray();
-        return Math.min(Arrays.stream(squares).sum(), 4 * squares.length * squares[squares.length / 2]);
+        double total = Cluster.totalWeight(clusters);
+        double typical = Math.max(squares.length * squares[squares.length / 2], total * medianVariance(total));
+        return Math.min(Arrays.stream(squares).sum(), 4 * typical);
+    }
+
+    /** The weighted median of the clusters' variances. */
+    private double medianVariance(double total) {
+        double below = 0;
+        for (Cluster cluster : clusters.stream()
+                .sorted(Comparator.comparingDouble(Cluster::rmsRadius))
+                .toList()) {
+            below += cluster.weight;
+            if (below >= total / 2) {
+                return Math.pow(cluster.rmsRadius(), 2);
+            }
+        }
+        return 0;
     }
 
     @Override

@@ -15,6 +15,7 @@ import io.meridian.geometry.Model;
 import io.meridian.geometry.Numbers;
 import io.meridian.geometry.Sample;
 import io.meridian.geometry.linalg.Matrices;
+import io.meridian.geometry.manifold.Euclidean;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -203,6 +204,16 @@ class KMeansStreamsTest {
         }
 
         assertThat(point(together)).containsExactly(point(alone));
+    }
+
+    /** A cost that is judged far too low would call for a refinement every few samples. */
+    @Test
+    void theTypicalCostIsTheWholeCostWhereMostClustersAreSingleSamples() {
+        WardSummary summary = new WardSummary(new Euclidean(1), 10);
+        summary.include(new Cluster(new double[] {0}, 1000, 500));
+        IntStream.range(1, 10).forEach(i -> summary.include(new Cluster(new double[] {i}, 1, 0)));
+
+        assertThat(summary.typicalSquares()).isEqualTo(500);
     }
 
     private static void offer(Model model, double[] row) {
