@@ -222,4 +222,15 @@ class EstimateFunctionTest {
         assertThat(result.getField(4)).isNull();
         assertThat(result.getField(5)).isNull();
     }
+
+    @Test
+    void aRecentredEstimateHasItsSession() {
+        Row estimate = last(Queries.session().rows("""
+                SELECT estimate_in_order('{task: mean, manifold: spd, dim: 1, recenter: true}', ARRAY[v])
+                FROM (VALUES (4), (9)) AS t (v)""")).getFieldAs(0);
+
+        assertThat(numbers(estimate.getField("point"))).containsExactly(new double[] {1}, within(1e-9));
+        assertThat(numbers(estimate.getField("session_mean"))).containsExactly(new double[] {6}, within(1e-9));
+        assertThat(estimate.getField("session_n")).isEqualTo(2L);
+    }
 }

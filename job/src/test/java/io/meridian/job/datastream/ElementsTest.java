@@ -168,6 +168,17 @@ class ElementsTest {
         }
     }
 
+    @Test
+    void recenterStartsASession() throws Exception {
+        try (Rig rig = new Rig(
+                learning -> learning.model(Map.of("task", "mean", "manifold", "spd", "dim", 1, "recenter", true))
+                        .vector(Event::values)
+                        .command(event -> event.verb() == null ? null : ModelCommand.RECENTER))) {
+            rig.send(Event.of("a", 1, 4), Event.of("a", 2, 9), Event.tell("a", "recenter"), Event.of("a", 3, 100));
+            assertThat(rig.last("a")).containsEntry("n", 3L).containsEntry("session_n", 1L);
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"learn", "encode", "encode-score"})
     @ExtendWith(WithFaultyPlugin.class)
