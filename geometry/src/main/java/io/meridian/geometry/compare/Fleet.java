@@ -77,18 +77,17 @@ public final class Fleet implements Peers {
         Numbers point = Numbers.of(estimate.requirePoint());
         Space space = spaces.of(estimate, point);
         Geodesic manifold = space.geodesic("a comparison");
-        double growth = RawUnits.of(estimate)
-                // Whitening has removed the units already.
-                .filter(units -> !Sessions.areIn(estimate))
-                .map(units -> units.restore(point, space))
-                .orElse(1.0);
+        // Whitened, the means of all devices are the identity.
+        boolean keepsError = !Sessions.areIn(estimate) || Sessions.unwhiten(estimate, point);
+        double growth =
+                RawUnits.of(estimate).map(units -> units.restore(point, space)).orElse(1.0);
         double[] location = new double[manifold.size()];
         space.layout().readEstimate(point, location);
         // Only this shows that a matrix is not positive definite.
         manifold.lift(location, new double[manifold.size()]);
         Group.Member<double[]> member = new Group.Member<>(
                 location,
-                growth * estimate.find(Estimate.STANDARD_ERROR).orElse(Double.NaN),
+                keepsError ? growth * estimate.find(Estimate.STANDARD_ERROR).orElse(Double.NaN) : Double.NaN,
                 estimate.find(Estimate.METRIC).isEmpty()
                         && !space.layout().metric().equals(Layout.DEFAULT));
         return points.computeIfAbsent(

@@ -11,7 +11,7 @@ import java.util.Arrays;
 
 /** The running Riemannian mean of one session's samples, at one logarithm for each. Garbage has next to no weight in it. */
 final class SessionMean implements Part {
-    private static final Key<Object> MEAN = Key.point("session_mean");
+    static final Key<Object> MEAN = Key.point("session_mean");
     static final Key<Long> COUNT = Key.count("session_n");
     private static final Key<Double> WEIGHT = Key.magnitude("session_weight");
     private static final Key<Double> SPREAD = Key.magnitude("session_spread");

@@ -1,11 +1,13 @@
 package io.meridian.geometry.prepare;
 
+import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Key;
 import io.meridian.geometry.Numbers;
 import io.meridian.geometry.Sample;
 import io.meridian.geometry.Score;
 import io.meridian.geometry.linalg.Matrices;
+import io.meridian.geometry.linalg.SymmetricEigen;
 import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.manifold.Coordinates;
 import io.meridian.geometry.state.Part;
@@ -57,6 +59,29 @@ public final class Sessions implements Part {
     /** Whether the point of this estimate is whitened. */
     public static boolean areIn(Estimate estimate) {
         return estimate.find(SessionMean.COUNT).isPresent();
+    }
+
+    /**
+     * Takes a whitened point back to the units of its latest session, in place.
+     *
+     * @return whether its standard error still holds, which lacks that of a later session's mean
+     */
+    public static boolean unwhiten(Estimate estimate, Numbers point) {
+        Object centre = estimate.find(SessionMean.MEAN)
+                .or(() -> estimate.find(PREVIOUS))
+                .orElse(null);
+        if (centre == null) {
+            return true;
+        }
+        int n = point.columns();
+        double[] root = Numbers.of(centre).values().clone();
+        if (root.length != n * n || point.length() != n * n) {
+            throw BadSample.badEstimate("its point and its session's mean must be square matrices of one size");
+        }
+        new SymmetricEigen(n).of(root).apply(Math::sqrt, root);
+        Matrices.congruence(point.values(), root, n, new double[n * n], point.values());
+        Matrices.symmetrize(n, point.values());
+        return estimate.find(PREVIOUS).isEmpty();
     }
 
     private double[] identity() {

@@ -273,4 +273,21 @@ class PeersTest {
         assertThat(peers.groups()).hasSize(1);
         return peers.groups().get(0);
     }
+
+    /** The devices' variances are 1 and 4 times their gain, in the first session or in a later one. */
+    @ParameterizedTest
+    @ValueSource(strings = {"", "; metric=log-euclidean"})
+    void recentredModelsAreComparedAsTheirSessionsSeeThem(String metric) {
+        for (int gain : new int[] {1, 100}) {
+            Model model = model("task=mean; manifold=spd; dim=1; recenter=true" + metric);
+            for (int i = 0; i < 2000; i++) {
+                if (i == 1000) {
+                    model.recenter();
+                }
+                model.learn(Sample.of(new double[] {(i < 1000 ? 1 : gain) * (i % 2 == 0 ? 1 : 4)}));
+            }
+            peers.put("gain " + gain, model.estimate());
+        }
+        assertThat(group().between("gain 1", "gain 100").distance()).isCloseTo(Math.log(100), within(0.02));
+    }
 }
