@@ -98,6 +98,7 @@ public interface Model {
     /**
      * Has a new model go on from an estimate of its own stream. It is {@link #set}, and {@code t} and {@code rejected} go on
      * too. An incident that was open is not taken over: it opens anew if its cause lasts.
+     * Under {@code recenter} a new session begins.
      *
      * @param mostWeight the most samples that the estimate is to count as against those to come; may be infinite
      */

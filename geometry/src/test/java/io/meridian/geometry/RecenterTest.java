@@ -230,4 +230,13 @@ class RecenterTest {
         assertThatThrownBy(model::recenter).isInstanceOf(BadSample.class).hasMessageContaining("set recenter: true");
         assertThat(model.rejected()).isOne();
     }
+
+    @Test
+    void aModelThatResumesBeginsASession() {
+        String options = "task=mean; manifold=spd; dim=1; recenter=true";
+        Model model = Fixtures.model(options);
+        model.resume(Fixtures.learn(options, new double[] {4}, new double[] {9}).estimate(), Double.POSITIVE_INFINITY);
+        model.learn(Sample.of(new double[] {100}));
+        assertThat(model.estimate()).containsEntry("n", 3L).containsEntry("session_n", 1L);
+    }
 }

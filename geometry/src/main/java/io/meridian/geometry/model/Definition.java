@@ -305,6 +305,10 @@ public final class Definition implements Learner {
         return blueprint;
     }
 
+    boolean isEvoked() {
+        return Preparation.isEvoked(options);
+    }
+
     boolean recentres() {
         return Recentring.isOn(options);
     }

@@ -3,9 +3,11 @@ package io.meridian.geometry.model;
 import io.meridian.geometry.BadSample;
 import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Key;
+import io.meridian.geometry.prepare.Preparation;
 import io.meridian.geometry.prepare.Sessions;
 import io.meridian.geometry.prepare.Standardizer;
 import io.meridian.geometry.space.Space;
+import io.meridian.geometry.task.Setup;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,9 @@ record Start(Estimate estimate, double mostWeight, boolean isOwn) {
     Estimate weighed() {
         Estimate.Builder weighed = counted().toBuilder()
                 .put(Estimate.COUNT, estimate.find(Estimate.COUNT).orElse(null));
+        if (!isOwn) {
+            weighed.put(Setup.INHERITED, true);
+        }
         if (estimate.count() > mostWeight) {
             weighed.put(Estimate.COUNT, (long) Math.ceil(mostWeight));
         }
@@ -75,6 +80,10 @@ record Start(Estimate estimate, double mostWeight, boolean isOwn) {
             throw BadSample.badEstimate(
                     "its point is in the units of its centre and scale; give the model standardize, as its own had");
         }
+        if (Preparation.isEvoked(estimate) && !definition.isEvoked()) {
+            throw BadSample.badEstimate(
+                    "its point is of evoked responses; give the model covariance: erp, as its own had");
+        }
         // A point alone says nothing of how it was learnt.
         if (estimate.find(Estimate.TASK).isPresent() && Sessions.areIn(estimate) != definition.recentres()) {
             throw BadSample.badEstimate(
@@ -110,7 +119,14 @@ record Start(Estimate estimate, double mostWeight, boolean isOwn) {
                 Estimate.METRIC,
                 space.layout().metric(),
                 "give the model the same metric, or send the point alone, as spread and limits hold under no other");
-        blueprint.band().ifPresent(band -> requireSame(estimate, Estimate.BAND, band, "give the model the same band"));
+        // Covariances that come ready made may well be of filtered rows.
+        if (blueprint.takesRows()) {
+            requireSame(
+                    estimate,
+                    Estimate.BAND,
+                    blueprint.band().orElse("none"),
+                    "give the model the same band, or take that field out if the rows come filtered");
+        }
     }
 
     private static void requireSame(Estimate estimate, Key<String> key, String own, String remedy) {

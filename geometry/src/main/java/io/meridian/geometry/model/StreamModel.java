@@ -196,6 +196,10 @@ final class StreamModel implements Model {
         long earlierRejects = estimate.rejected();
         long earlierTime = estimate.find(Estimate.TIME).orElse(Sample.NO_TIME);
         start(new Start(estimate, mostWeight, true));
+        if (definition.recentres()) {
+            // A needless new session costs little, and a missed one all that recenter gains.
+            recenter();
+        }
         rejected += earlierRejects;
         stamp(earlierTime);
     }

@@ -201,7 +201,12 @@ public final class Preparation {
         return new Setup(options.with(Shape.DIM, dim), spaces, Shape.UNKNOWN, forgetting);
     }
 
-    static boolean isEvoked(Options options) {
+    /** Whether the point of this estimate is of evoked responses. */
+    public static boolean isEvoked(Estimate estimate) {
+        return estimate.find(Responses.RESPONSES).isPresent();
+    }
+
+    public static boolean isEvoked(Options options) {
         return options.get(Covariance.OPTION).equals(Optional.of(Covariance.Estimate.ERP));
     }
 

@@ -1,6 +1,7 @@
 package io.meridian.geometry.task;
 
 import io.meridian.geometry.BadSample;
+import io.meridian.geometry.Key;
 import io.meridian.geometry.Numbers;
 import io.meridian.geometry.annotation.PublicApi;
 import io.meridian.geometry.linalg.DecompositionFailed;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  */
 @PublicApi
 public record Setup(Options options, Spaces spaces, Shape shape, Forgetting forgetting) {
+    /** Marks an estimate that starts the model of another stream, for whose truth it is only a guess. */
+    public static final Key<Boolean> INHERITED = Key.flag("inherited");
+
     public static final Option<Numbers> INIT =
             new Option<>("init", "JSON", "The starting point, as JSON.", JsonPoint::parse);
     public static final Option<Integer> FREEZE_AFTER = Option.whole(

@@ -8,6 +8,7 @@ import io.meridian.geometry.Score;
 import io.meridian.geometry.manifold.Spd;
 import io.meridian.geometry.method.Iterate;
 import io.meridian.geometry.task.Estimator;
+import io.meridian.geometry.task.Setup;
 import org.jspecify.annotations.Nullable;
 
 /** One running mean or median. Its start, scores and estimate are here; a subclass is a rule for the steps. */
@@ -173,8 +174,9 @@ abstract class Centre implements Estimator<PointSample> {
                 estimate.find(Estimate.SPREAD).orElse(0.0),
                 estimate.count());
         estimate.find(MEDIAN_DISTANCE).ifPresent(scale -> restart(squares(), scale));
-        if (estimate.find(Estimate.SPREAD).isPresent()
-                || estimate.find(Estimate.STANDARD_ERROR).isPresent()) {
+        boolean isMeasured = estimate.find(Estimate.SPREAD).isPresent()
+                || estimate.find(Estimate.STANDARD_ERROR).isPresent();
+        if (isMeasured && estimate.find(Setup.INHERITED).isEmpty()) {
             startWithError(estimate.find(Estimate.STANDARD_ERROR).orElse(Double.NaN));
         } else {
             startFromGuess();

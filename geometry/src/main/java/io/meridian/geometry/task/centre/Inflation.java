@@ -21,6 +21,9 @@ final class Inflation implements Part {
     private static final double MOST_SURE_CORRELATION = 0.4;
 
     private static final double SURE = 3.5;
+    /** The standard errors from a correlation to its upper bound. */
+    private static final double BOUND = 2;
+
     /** Moves that are nearly all jitter leave too little to measure. */
     private static final double LEAST_CORRELATION = -0.4;
 
@@ -69,7 +72,16 @@ final class Inflation implements Part {
         // As much of it as is no chance (James and Stein), which keeps the factor steady on independent samples.
         double chance = chance();
         double rho = correlation * correlation > chance ? correlation - chance / correlation : 0;
-        rho = Math.max(LEAST_CORRELATION, Math.min(rho, MOST_CORRELATION));
+        return factorAt(rho);
+    }
+
+    /** The most that the factor may well be, as few stretches can hide a correlation. NaN if nothing has moved. */
+    double upperBound() {
+        return factorAt(correlation() + BOUND * Math.sqrt(chance()));
+    }
+
+    private double factorAt(double correlation) {
+        double rho = Math.max(LEAST_CORRELATION, Math.min(correlation, MOST_CORRELATION));
         return sum(SQUARES) / sum(EXPECTED_SQUARES) * (rho > 0 ? (1 + rho) / (1 - rho) : 1 + 2 * rho);
     }
 

@@ -185,6 +185,7 @@ final class StandardError implements Part {
     private boolean isMeasured() {
         return stretches.inflation.isKnown()
                 && stretches.effectiveSamples() >= LEAST_EFFECTIVE_SAMPLES
+                && stretches.sureSamples() >= LEAST_EFFECTIVE_SAMPLES / 2
                 && (stretches.startShare() <= LEAST_GIVEN_SHARE
                         || (centre.history.isPlain() && Double.isNaN(startVariance)))
                 && unit() * (median ? 1 : centre.spread()) > manifold.resolution(centre.x.point());

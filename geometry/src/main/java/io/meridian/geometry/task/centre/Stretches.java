@@ -95,6 +95,11 @@ final class Stretches implements Part {
         return closedSamples / inflation.factor();
     }
 
+    /** The same at the least. */
+    double sureSamples() {
+        return closedSamples / inflation.upperBound();
+    }
+
     boolean isDue() {
         return samples >= SHORTEST
                 && (samples * GROWTH >= closedSamples || (samples >= SHORTEST_STEADY && kept <= 1 - MOST_SHARE));

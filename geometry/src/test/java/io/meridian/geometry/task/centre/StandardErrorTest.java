@@ -237,4 +237,30 @@ class StandardErrorTest {
         all.merge(fed(model(MEDIAN), 400, 50));
         assertThat(error(all)).isEmpty();
     }
+
+    /** The device lies 1 from the fleet, of which a third is left in its estimate. */
+    @ParameterizedTest
+    @ValueSource(strings = {MEAN, MEDIAN})
+    void aFleetsErrorIsNotThatOfANewDevice(String options) {
+        Model model = model(options);
+        model.inherit(fed(options, 2000).estimate(), 500);
+        assertThat(error(model)).isEmpty();
+        double bias = 1.0 / 3;
+        assertThat(error(fed(model, 1000, 1)).orElse(bias)).isGreaterThan(0.75 * bias);
+    }
+
+    /** At a correlation of 0.9 these samples are worth 8 independent ones at most, and any figure would be far too small. */
+    @ParameterizedTest
+    @ValueSource(ints = {80, 110, 150})
+    void aYoungModelOfCorrelatedSamplesHardlyEverStatesOne(int count) {
+        Cloud cloud = new Cloud("manifold=euclidean; dim=1", 1);
+        int stated = 0;
+        for (int i = 0; i < 300; i++) {
+            stated += error(cloud.fed("task=mean", cloud.correlated(1, 0.9, count)))
+                            .isPresent()
+                    ? 1
+                    : 0;
+        }
+        assertThat(stated).isLessThanOrEqualTo(3);
+    }
 }
