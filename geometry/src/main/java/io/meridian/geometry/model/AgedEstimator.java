@@ -52,9 +52,14 @@ final class AgedEstimator {
         return learner.read(sample);
     }
 
-    /** Does nothing if the model is frozen, or the sample has no weight. */
-    <S> void learn(Estimator<S> learner, S read, Sample sample) {
-        if (!model.isFrozen() && sample.weight() > 0) {
+    /** Learns a sample if that is allowed and the model is not frozen, and otherwise only tests the model on it. */
+    <S> void take(Estimator<S> learner, S read, Sample sample, boolean allowed) {
+        if (sample.weight() == 0) {
+            return;
+        }
+        if (model.isFrozen() || !allowed) {
+            learner.test(read, sample.weight(), model.isFrozen());
+        } else {
             if (ageing == null) {
                 learner.learn(read, sample.weight());
             } else {

@@ -133,9 +133,7 @@ final class Trainer {
 
     private <S> void learnIfAllowed(Estimator<S> learner, Sample sample, boolean dead, Listener outputs) {
         S read = estimator.read(learner, sample);
-        if (isAllowed(learner, read, sample, dead, outputs)) {
-            estimator.learn(learner, read, sample);
-        }
+        estimator.take(learner, read, sample, isAllowed(learner, read, sample, dead, outputs));
         endSample(false);
     }
 
@@ -196,9 +194,7 @@ final class Trainer {
             Estimator<S> learner, Sample sample, boolean dead, Score.Builder score, Listener outputs) {
         S read = estimator.read(learner, sample);
         Monitor.Verdict verdict = scoring().judge(learner, read, sample, dead, score);
-        if (isAllowed(learner, read, sample, dead, outputs) && verdict.learnt()) {
-            estimator.learn(learner, read, sample);
-        }
+        estimator.take(learner, read, sample, isAllowed(learner, read, sample, dead, outputs) && verdict.learnt());
         scoring().learn(verdict, score, sample);
         return verdict;
     }

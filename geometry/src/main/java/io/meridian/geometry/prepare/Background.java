@@ -62,6 +62,12 @@ final class Background implements Part {
         }
     }
 
+    void copy(Background other) {
+        Vectors.copy(other.covariance, covariance);
+        Vectors.copy(other.whitener, whitener);
+        Vectors.copy(other.spectrum, spectrum);
+    }
+
     void whiten(double[] transform, double[] out) {
         Matrices.mult(transform, whitener, spectrum.length, channels, channels, out);
     }

@@ -15,6 +15,7 @@ import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
 import io.meridian.geometry.task.Estimator;
 import io.meridian.geometry.task.Forgetting;
+import io.meridian.geometry.task.LearntFeatures;
 import io.meridian.geometry.task.Setup;
 import io.meridian.geometry.task.Task;
 import io.meridian.geometry.task.TaskEntry;
@@ -46,6 +47,7 @@ final class Evoked implements Task {
     private final Background.Scratch scratch;
     private final double[] transform;
     private final Sample stacked = new Sample();
+    private final Sample heldOutStacked = new Sample();
 
     Evoked(Cosines cosines, Forgetting forgetting, IntFunction<Task> classifierOfDim) {
         this.cosines = cosines;
@@ -136,11 +138,17 @@ final class Evoked implements Task {
         void learn(double weight) {
             estimator.learn(Objects.requireNonNull(read), weight);
         }
+
+        void test(double weight, boolean frozen) {
+            estimator.test(Objects.requireNonNull(read), weight, frozen);
+        }
     }
 
-    private Means<?> newMeans(int classes) {
+    private Means<?> newMeans(int classes, LearntFeatures features) {
         Sized sized = sized(Math.max(1, classes));
-        return new Means<>(sized.classifier.newEstimator(), sized.stack);
+        Estimator<?> estimator = sized.classifier.newEstimator();
+        ((LearntFeatures.Classifier) estimator).holdOutWith(features);
+        return new Means<>(estimator, sized.stack);
     }
 
     /** The matrix of one class more, with which nothing correlates. */
@@ -153,9 +161,24 @@ final class Evoked implements Task {
         return wider;
     }
 
-    private final class Classes implements Estimator<Sample> {
+    private final class Classes implements Estimator<Sample>, LearntFeatures {
         private final Responses responses = new Responses(cosines, new Background(cosines, scratch));
-        private Means<?> means = newMeans(0);
+
+        /** The responses as they were when the classifier last copied its means. */
+        private final Responses heldOut = new Responses(cosines, new Background(cosines, scratch));
+
+        private Means<?> means = newMeans(0, this);
+
+        @Override
+        public void holdOut() {
+            heldOut.copy(responses);
+        }
+
+        @Override
+        public Numbers heldOutSample() {
+            heldOutStacked.derive(stacked, means.stack.of(heldOut, transform));
+            return heldOutStacked;
+        }
 
         @Override
         public Sample read(Sample epoch) {
@@ -206,6 +229,11 @@ final class Evoked implements Task {
             }
         }
 
+        @Override
+        public void test(Sample sample, double weight, boolean frozen) {
+            means.test(weight, frozen);
+        }
+
         /** A new class changes every template, so each class mean so far is only a start, worth one epoch. */
         private void addClass(Sample sample) {
             int dim = responses.classes() + 1;
@@ -217,7 +245,7 @@ final class Evoked implements Task {
                     .toList();
             double[] weights = former.find(Responses.WEIGHTS).orElseThrow().clone();
             Arrays.setAll(weights, k -> weights[k] / responses.averages.get(k).count);
-            Means<?> wider = newMeans(dim);
+            Means<?> wider = newMeans(dim, this);
             wider.estimator.set(Estimate.builder()
                     .put(Epochs.LABELS, former.find(Epochs.LABELS).orElseThrow())
                     .put(Estimate.POINT, points)
@@ -247,20 +275,22 @@ final class Evoked implements Task {
                 throw BadSample.badEstimate("it needs 1 to " + mostClasses + " labels, one for each response");
             }
             responses.set(estimate);
-            means = newMeans(classes);
+            means = newMeans(classes, this);
             means.estimator.set(estimate);
         }
 
         @Override
         public void write(StateWriter out) {
             out.writePart(responses);
+            out.writePart(heldOut);
             out.writePart(means.estimator);
         }
 
         @Override
         public void read(StateReader in, int version) {
             in.readPart(responses);
-            means = newMeans(responses.classes());
+            in.readPart(heldOut);
+            means = newMeans(responses.classes(), this);
             in.readPart(means.estimator);
         }
     }

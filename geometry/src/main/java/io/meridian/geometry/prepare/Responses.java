@@ -104,6 +104,21 @@ final class Responses implements Part {
         background.add(epoch, weight / total);
     }
 
+    /** Becomes a copy of another, which has at least its classes. */
+    void copy(Responses other) {
+        for (int k = 0; k < other.classes(); k++) {
+            Average from = other.averages.get(k);
+            if (k == classes()) {
+                averages.add(new Average(from.label, cosines.size()));
+            }
+            Average own = averages.get(k);
+            Vectors.copy(from.mean, own.mean);
+            own.count = from.count;
+            own.weight = from.weight;
+        }
+        background.copy(other.background);
+    }
+
     void age(double decay) {
         for (int k = 0; k < classes(); k++) {
             averages.get(k).weight *= decay;

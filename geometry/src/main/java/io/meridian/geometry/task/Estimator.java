@@ -52,6 +52,12 @@ public interface Estimator<S> extends Part {
     void learn(S sample, double weight);
 
     /**
+     * Takes the place of {@link #learn} if the model is frozen, or leaves the sample out as an alarm. It may change the
+     * figures of how well the model does, and nothing that a score depends on.
+     */
+    default void test(S sample, double weight, boolean frozen) {}
+
+    /**
      * Learns the leading samples of a run, where that is quicker than to read and learn each, and to the same effect.
      * They have weight 1. It stops before a bad sample, which is then read again, alone.
      *

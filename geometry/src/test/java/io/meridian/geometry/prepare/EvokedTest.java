@@ -9,11 +9,14 @@ import static io.meridian.geometry.Fixtures.options;
 import static io.meridian.geometry.Fixtures.scores;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import io.meridian.geometry.BadSample;
+import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Model;
 import io.meridian.geometry.Numbers;
 import io.meridian.geometry.Sample;
+import io.meridian.geometry.linalg.Vectors;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -80,6 +83,50 @@ class EvokedTest {
     @Test
     void anEpochHasNoPartInItsOwnPrediction() {
         assertThat(accuracy(model(ERP), trials(600, 0, 2))).isBetween(0.43, 0.57);
+    }
+
+    /** Each block has a waveform of its own, which says nothing of its random label. */
+    @Test
+    void theAccuracyHoldsTheResponsesOut() {
+        int streams = 6;
+        double leaked = 0;
+        double stated = 0;
+        for (int stream = 0; stream < streams; stream++) {
+            int[] labels = random.ints(40, 0, 2).toArray();
+            List<Sample> rows = trials(400, 0, i -> labels[i / 10]);
+            for (int i = 0; i < rows.size(); i++) {
+                Sample first = rows.get(i - i % (10 * ROWS) + i % ROWS);
+                Vectors.add(
+                        first == rows.get(i) ? 2 : 1,
+                        first.values(),
+                        rows.get(i).values());
+            }
+            Model model = model(ERP);
+            leaked += accuracy(model, rows) / streams;
+            stated += model.estimate().find(Estimate.BALANCED_ACCURACY).orElseThrow() / streams;
+        }
+        assertThat(leaked).isGreaterThan(0.7);
+        assertThat(stated).isBetween(0.4, 0.6);
+    }
+
+    @Test
+    void theAccuracyIsThatOfTheScoresWhereTrialsAreIndependent() {
+        Model model = model(ERP);
+        double scored = accuracy(model, trials(600, 0.5, 2));
+        assertThat(model.estimate().find(Estimate.ACCURACY).orElseThrow()).isCloseTo(scored, within(0.04));
+        model.freeze();
+        scored = accuracy(model, trials(200, 0, 2));
+        assertThat(model.estimate().find(Estimate.ACCURACY).orElseThrow()).isCloseTo(scored, within(0.02));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"; band=1-4; rate=32, covariance: erp", "; covariance=erp, same band"})
+    void anEstimateIsRefusedByAModelThatLacksItsPreparation(String options, String remedy) {
+        Estimate estimate =
+                feed(model(ERP + "; band=1-4; rate=32"), trials(20, 1, 2)).estimate();
+        assertThatThrownBy(() -> model("task=classify; manifold=spd; epoch=0:32" + options)
+                        .set(estimate))
+                .hasMessageContaining(remedy);
     }
 
     @ParameterizedTest

@@ -16,16 +16,19 @@ final class Accuracy {
 
     private Accuracy() {}
 
-    static void describe(List<Recall> recalls, String remedy, Estimate.Builder estimate) {
+    /** The strangers, whose labels are of no class, count in the plain accuracy alone. */
+    static void describe(List<Recall> recalls, Recall strangers, String remedy, Estimate.Builder estimate) {
         List<Recall> known = recalls.stream().filter(Recall::isKnown).toList();
         if (known.isEmpty()) {
             return;
         }
-        long tests = Math.round(sum(known, recall -> recall.tests));
+        long tests = Math.round(sum(known, recall -> recall.tests) + strangers.tests);
         double balanced = sum(known, Recall::value) / known.size();
         double chance = sum(known, Recall::chance) / known.size();
         double error = Math.sqrt(sum(known, Recall::variance)) / known.size();
-        estimate.put(Estimate.ACCURACY, sum(known, recall -> recall.hits) / sum(known, recall -> recall.weight))
+        estimate.put(
+                        Estimate.ACCURACY,
+                        sum(known, recall -> recall.hits) / (sum(known, recall -> recall.weight) + strangers.weight))
                 .put(Estimate.BALANCED_ACCURACY, balanced)
                 .put(Estimate.CHANCE, chance)
                 .put(Estimate.TESTED, tests);

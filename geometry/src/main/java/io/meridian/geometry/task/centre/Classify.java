@@ -11,6 +11,7 @@ import io.meridian.geometry.space.Space;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
 import io.meridian.geometry.task.Estimator;
+import io.meridian.geometry.task.LearntFeatures;
 import io.meridian.geometry.task.Residuals;
 import io.meridian.geometry.task.Setup;
 import io.meridian.geometry.task.Task;
@@ -87,7 +88,7 @@ public final class Classify implements Task {
         return new Classes();
     }
 
-    private final class Classes extends SeveralCentres {
+    private final class Classes extends SeveralCentres implements LearntFeatures.Classifier {
         /** One for each centre. */
         private final List<String> labels = new ArrayList<>();
 
@@ -145,6 +146,18 @@ public final class Classify implements Task {
                 teach(own, own == y.nearest ? y.sample : centres.get(own).measure(y.sample), weight);
             }
             validation.commit(own, weight);
+        }
+
+        @Override
+        public void test(Assignment y, double weight, boolean frozen) {
+            if (y.label != null) {
+                validation.test(labels.indexOf(y.label), y.sample.location, weight, frozen);
+            }
+        }
+
+        @Override
+        public void holdOutWith(LearntFeatures features) {
+            validation.holdOutWith(features);
         }
 
         /** Classes are matched by their labels, and new ones come last. */

@@ -9,8 +9,10 @@ import io.meridian.geometry.state.Part;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
 import io.meridian.geometry.task.Forgetting;
+import io.meridian.geometry.task.LearntFeatures;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tests a classifier on its own stream, for its accuracy and its probabilities. Neighbours resemble each other and share a
@@ -43,6 +45,7 @@ final class Validation implements Part {
         private final double[] factors;
 
         private final double[] tangent;
+        private final double[] location;
         private final ClassMeans present;
         private boolean copies;
         /** The predicted class, or −1 if the sample is not tested. */
@@ -52,6 +55,7 @@ final class Validation implements Part {
             squares = new double[mostClasses];
             factors = new double[mostClasses];
             tangent = new double[manifold.size()];
+            location = new double[manifold.size()];
             present = new ClassMeans(manifold);
         }
     }
@@ -65,6 +69,14 @@ final class Validation implements Part {
     private final List<Recall> recalls = new ArrayList<>();
 
     private final List<Thinning> thinnings = new ArrayList<>();
+
+    /** The samples of labels that a frozen model does not know, all of which it gets wrong. */
+    private final Recall strangers = new Recall();
+
+    private @Nullable LearntFeatures features;
+
+    /** Whether the copy is of a frozen model, which has learnt nothing since. */
+    private boolean isCopyFrozen;
 
     /** The class of the present run, or −1, and its weight so far. */
     private int current = -1;
@@ -113,22 +125,40 @@ final class Validation implements Part {
         return Math.max(TINY, Math.min(runWeight / Math.max(totalWeight, Double.MIN_NORMAL), Numbers.LIMIT));
     }
 
+    void holdOutWith(LearntFeatures learnt) {
+        features = learnt;
+    }
+
     /** Measures a sample of a class, which may be new, before the model learns it. Changes no state. */
     void prepare(int own, double[] location) {
-        int classes = model.centres.size();
-        scratch.copies = own != current && current >= 0 && (heldOut.count < classes || isCopyOld());
-        if (scratch.copies) {
-            scratch.present.resize(classes);
+        boolean isCopyDue = heldOut.count < model.centres.size() || isCopyOld();
+        measure(own, location, own != current && current >= 0 && isCopyDue);
+    }
+
+    private void measure(int own, double[] location, boolean copies) {
+        scratch.copies = copies;
+        if (copies) {
+            scratch.present.resize(model.centres.size());
             priors(scratch.present.priors);
-            for (int k = 0; k < classes; k++) {
+            for (int k = 0; k < scratch.present.count; k++) {
                 Vectors.copy(model.centres.get(k).x.point(), scratch.present.points[k]);
             }
         }
-        ClassMeans means = scratch.copies ? scratch.present : heldOut;
+        ClassMeans means = copies ? scratch.present : heldOut;
         boolean tested = means.count > 1
+                && own >= 0
                 && own < means.count
                 && (own >= thinnings.size() || thinnings.get(own).picksNext());
-        scratch.predicted = tested ? means.measure(location, scratch.tangent, scratch.squares) : -1;
+        scratch.predicted = tested ? means.measure(asHeldOut(location), scratch.tangent, scratch.squares) : -1;
+    }
+
+    /** The location of the sample at hand, as it would have been when the copy was made. */
+    private double[] asHeldOut(double[] location) {
+        if (features == null || scratch.copies || isCopyFrozen) {
+            return location;
+        }
+        model.mean.space.layout().read(features.heldOutSample(), scratch.location);
+        return scratch.location;
     }
 
     private boolean isCopyOld() {
@@ -137,26 +167,77 @@ final class Validation implements Part {
 
     /** Counts the sample that was prepared, once the model has learnt it. */
     void commit(int own, double weight) {
-        makeRoomFor(own);
+        isCopyFrozen = false;
+        takeCopy();
+        if (own != current && current >= 0) {
+            poolRunWeight(Math.max(currentWeight, TINY), 1.0 / (double) Math.min(runs + 1, RUNS_AVERAGED));
+        }
+        double testWeight = count(own, weight);
+        if (scratch.predicted >= 0) {
+            softmax.learn(heldOut, scratch.squares, own, testWeight, scratch.factors);
+            softmax.fit(runWeight);
+        }
+    }
+
+    /**
+     * Tests a sample that the model does not learn, and leaves the probabilities as they are. A frozen model is judged
+     * by its own tests alone, from the first run that it has learnt nothing of.
+     *
+     * @param own −1 for a label that the model does not know
+     */
+    void test(int own, double[] location, double weight, boolean frozen) {
+        boolean begins = frozen && !isCopyFrozen;
+        if (begins ? own == current : !frozen && own < 0) {
+            return;
+        }
+        if (frozen) {
+            measure(own, location, begins);
+        } else {
+            prepare(own, location);
+        }
+        takeCopy();
+        if (begins) {
+            recalls.clear();
+            thinnings.clear();
+            strangers.forget(0);
+            isCopyFrozen = true;
+        }
+        if (own >= 0) {
+            count(own, weight);
+        } else {
+            age(forgetting.decay());
+            forget();
+            strangers.add(false, Math.max(1, heldOut.count), weight);
+        }
+    }
+
+    private void takeCopy() {
         if (scratch.copies) {
             heldOut.copy(scratch.present);
+            if (features != null) {
+                features.holdOut();
+            }
             runsAtCopy = runs;
             testedSinceCopy = false;
         }
+    }
+
+    /** Returns the weight of the samples that the test stands for. */
+    private double count(int own, double weight) {
+        makeRoomFor(own);
         if (own != current) {
             beginRun(own);
         }
         currentWeight += weight;
         age(forgetting.decay());
-        int stride = thinnings.get(own).count(forgetting.memory());
+        double testWeight = weight * thinnings.get(own).count(forgetting.memory());
         if (scratch.predicted >= 0) {
             tests++;
             forget();
-            recalls.get(own).add(scratch.predicted == own, heldOut.count, stride * weight);
-            softmax.learn(heldOut, scratch.squares, own, stride * weight, scratch.factors);
-            softmax.fit(runWeight);
+            recalls.get(own).add(scratch.predicted == own, heldOut.count, testWeight);
             testedSinceCopy = true;
         }
+        return testWeight;
     }
 
     private void makeRoomFor(int own) {
@@ -169,7 +250,6 @@ final class Validation implements Part {
     private void beginRun(int own) {
         if (current >= 0) {
             runs++;
-            poolRunWeight(Math.max(currentWeight, TINY), 1.0 / (double) Math.min(runs, RUNS_AVERAGED));
         }
         current = own;
         currentWeight = 0;
@@ -188,7 +268,8 @@ final class Validation implements Part {
         if (decay < 1) {
             double leastMemory = Math.max(LEAST_TESTS, LEAST_RUNS * (double) tests / (double) Math.max(1, runs));
             double factor = Math.max(decay, 1 - 1 / leastMemory);
-            softmax.forget(factor);
+            softmax.forget(isCopyFrozen ? 1 : factor);
+            strangers.forget(strangers.tests > TINY ? factor : 0);
             for (int k = 0; k < recalls.size(); k++) {
                 recalls.get(k).forget(recalls.get(k).tests > TINY ? factor : 0);
             }
@@ -202,6 +283,8 @@ final class Validation implements Part {
             makeRoomFor(indices[k]);
             recalls.get(indices[k]).merge(other.recalls.get(k));
         }
+        strangers.merge(other.strangers);
+        isCopyFrozen = false;
         tests += other.tests;
         runs += other.runs;
         if (other.runs > 0) {
@@ -212,7 +295,7 @@ final class Validation implements Part {
     }
 
     void describe(String remedy, Estimate.Builder estimate) {
-        Accuracy.describe(recalls, remedy, estimate);
+        Accuracy.describe(recalls, strangers, remedy, estimate);
         softmax.describe(estimate);
         if (runWeight > 0) {
             estimate.put(SMOOTHING, smoothing(model.totalWeight()));
@@ -231,6 +314,8 @@ final class Validation implements Part {
         out.writePart(heldOut);
         out.writeParts(recalls);
         out.writeParts(thinnings);
+        out.writePart(strangers);
+        out.writeBoolean(isCopyFrozen);
         out.writeInt(current);
         out.writeDouble(currentWeight);
         out.writeLong(tests);
@@ -247,6 +332,8 @@ final class Validation implements Part {
         in.readPart(heldOut);
         recalls.addAll(in.readParts(Recall::new));
         thinnings.addAll(in.readParts(Thinning::new));
+        in.readPart(strangers);
+        isCopyFrozen = in.readBoolean();
         current = in.readInt();
         currentWeight = in.readDouble();
         tests = in.readLong();

@@ -284,4 +284,40 @@ class ValidationTest {
         run(model, 3000, i -> labelled(noise(2), i % 10 == 0 ? "" + (1 + random.nextInt(2)) : "0"));
         assertThat(model.estimate().find(Estimate.WARNING).orElseThrow()).contains("guesses", "covariance: erp");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "; half-life=5000"})
+    void aFrozenModelIsJudgedByTheSamplesSinceItsFreeze(String options) {
+        Model model = shuffled(SCORED + options, 5000);
+        model.freeze();
+        Map<String, Double> before = probabilitiesAt(model, 1.5, 0, 0);
+        List<Score> scores = run(model, 300, i -> labelled(noise(3), "" + random.nextInt(2)));
+        Model restored = CATALOG.learner(options(SCORED + options)).restore(model.save());
+        scores.addAll(run(restored, 300, i -> i % 3 == 0 ? labelled(noise(3), "unknown") : gaussian(i % 2)));
+        assertThat(of(restored, Estimate.ACCURACY)).isCloseTo(prequential(scores), within(0.01));
+        assertThat(probabilitiesAt(restored, 1.5, 0, 0)).isEqualTo(before);
+        restored.thaw();
+        run(restored, 10, i -> gaussian(i % 2));
+        restored.freeze();
+        scores = run(restored, 400, i -> gaussian(i % 2));
+        assertThat(of(restored, Estimate.ACCURACY)).isCloseTo(prequential(scores), within(1e-3));
+    }
+
+    @Test
+    void aSavedModelIsTestedOnOneBlockOfEachClass() {
+        Model model = model(SCORED);
+        model.inherit(shuffled(SCORED, 500).estimate(), Double.POSITIVE_INFINITY);
+        model.freeze();
+        List<Score> scores = run(model, 400, i -> gaussian(i / 200));
+        assertThat(of(model, Estimate.ACCURACY)).isCloseTo(prequential(scores), within(1e-12));
+        assertThat(model.estimate().find(Estimate.TESTED)).contains(400L);
+    }
+
+    @Test
+    void alarmsThatAreNotLearntStillCount() {
+        Model model = shuffled(SCORED + "; learn-alarms=false", 500);
+        long before = model.estimate().find(Estimate.TESTED).orElseThrow();
+        run(model, 200, i -> i % 20 == 0 ? labelled(vector(100, 0, i), "0") : gaussian(i % 2));
+        assertThat(model.estimate().find(Estimate.TESTED)).contains(before + 200);
+    }
 }
