@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 public final class Benchmarks {
     private static final String USAGE = """
             Usage: bin/benchmark [REGEX | job [REGEX] | operator [REGEX] | paper | files | messages | lateness | parallel | scale]
-                   bin/benchmark pipeline [json|binary|rocksdb|latency]...
+                   bin/benchmark pipeline [json|binary|rocksdb|watched|wide|latency|steady|steady-wide]...
 
             Times one sample through the learner, for each model whose options match, beside a plain EJML version.
               bin/benchmark 'task=mean'

@@ -28,6 +28,10 @@ record Contender(
         return new Contender("Meridian", model, Map.of(), Topology::options, Topology::define);
     }
 
+    Contender named(String other) {
+        return new Contender(other, model, flink, options, topology);
+    }
+
     static Contender meridianOnHeap(Map<String, String> model) {
         return new Contender(
                 "Meridian on the heap",

@@ -2,6 +2,7 @@ package io.meridian.benchmarks.pipeline;
 
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.regex.Pattern;
 import javax.management.JMException;
 import javax.management.ObjectName;
@@ -15,6 +16,19 @@ public final class Cpu {
     /** Of all threads, the collector's too, in user and system mode. */
     public static double seconds() {
         return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getProcessCpuTime() / 1e9;
+    }
+
+    /** Without the JIT compiler, the calling thread and the benchmark's own clients: what job and broker have spent. */
+    static double jobSeconds() throws JMException {
+        double compiler = compilerSeconds();
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        long clientNanos = threads.getCurrentThreadCpuTime();
+        for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            if (thread.getName().contains(Testbed.CLIENT)) {
+                clientNanos += threads.getThreadCpuTime(thread.getId());
+            }
+        }
+        return seconds() - compiler - clientNanos / 1e9;
     }
 
     /** The JIT compiler's share. Only a thread dump has it: the compiler's own bean gives elapsed time. */

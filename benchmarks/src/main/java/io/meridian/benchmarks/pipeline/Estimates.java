@@ -1,5 +1,6 @@
 package io.meridian.benchmarks.pipeline;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.meridian.connectors.kafka.KafkaSettings;
@@ -63,7 +64,19 @@ final class Estimates implements AutoCloseable {
         return estimate.required("n").asLong();
     }
 
-    static JsonNode parse(byte[] estimate) {
+    /** Reads no further than the count, so that the reader takes little of the job's cores. */
+    static long count(byte[] estimate) throws IOException {
+        try (JsonParser json = JSON.createParser(estimate)) {
+            while (json.nextValue() != null) {
+                if ("n".equals(json.currentName())) {
+                    return json.getLongValue();
+                }
+            }
+        }
+        throw new IllegalStateException("an estimate has no count");
+    }
+
+    private static JsonNode parse(byte[] estimate) {
         try {
             return JSON.readTree(estimate);
         } catch (IOException e) {

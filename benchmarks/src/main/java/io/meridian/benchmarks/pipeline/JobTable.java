@@ -24,14 +24,15 @@ public final class JobTable {
                 try (Testbed testbed = new Testbed()) {
                     testbed.fill(load);
                     for (int i = warm ? 1 : 3; i > 0; i--) {
-                        Throughput.measure(testbed, load, job);
+                        Throughput.measure(testbed, load, job, Throughput.Span.WHOLE);
                     }
                     warm = true;
                     System.out.printf(
                             Locale.ROOT,
                             "| %s | %,.0f |%n",
                             name,
-                            Throughput.measure(testbed, load, job).perCpuSecond());
+                            Throughput.measure(testbed, load, job, Throughput.Span.WHOLE)
+                                    .perCpuSecond());
                 }
             }
         }

@@ -54,6 +54,15 @@ record Load(int models, int rounds, int samplesPerRecord, long samplesPerModel, 
         return models * rounds;
     }
 
+    /** The same records, for longer or shorter. Each of their samples must count. */
+    Load withRounds(int others) {
+        return new Load(models, others, samplesPerRecord, (long) others * samplesPerRecord, values);
+    }
+
+    byte[] value(int record) {
+        return values.get(record % values.size());
+    }
+
     String model(int record) {
         return "model-" + record % models;
     }

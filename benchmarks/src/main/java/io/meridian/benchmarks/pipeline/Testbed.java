@@ -8,8 +8,9 @@ import io.meridian.connectors.kafka.Topics;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Properties;
 import org.apache.flink.util.FileUtils;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
@@ -17,15 +18,18 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
-/** A real broker with one samples topic, in a folder that goes when it is closed. */
+/** A real broker with a samples topic for each load, in a folder that goes when it is closed. */
 final class Testbed implements AutoCloseable {
     static final int PARTITIONS = 4;
 
+    /** In the names of the threads that send a load or read its estimates, and so are no part of the job. */
+    static final String CLIENT = "benchmark-client";
+
     private final Path folder = Files.createTempDirectory("meridian-benchmark-");
     private final EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("kafka"), 0);
-    private final KafkaSettings kafka = createTopics("none");
+    private final IdentityHashMap<Load, String> topics = new IdentityHashMap<>();
     private final Producer<String, byte[]> producer =
-            new KafkaProducer<>(kafka.producerProperties(), new StringSerializer(), new ByteArraySerializer());
+            new KafkaProducer<>(producerProperties(), new StringSerializer(), new ByteArraySerializer());
     private int jobs;
 
     /** A full topic takes gigabytes, which Ctrl-C must not leave behind. */
@@ -34,22 +38,26 @@ final class Testbed implements AutoCloseable {
     }
 
     /** A record that gets lost shows when the counts are verified. */
-    void send(String model, byte[] value) {
-        var unused = producer.send(new ProducerRecord<>(kafka.topics().samples(), model, value));
+    void send(Load load, int record) {
+        var unused = producer.send(new ProducerRecord<>(topic(load), load.model(record), load.value(record)));
     }
 
-    void fill(Load load) {
-        List<byte[]> values = load.values();
+    /** Sends the load, unless its topic is there already. */
+    void fill(Load load) throws IOException {
+        if (topics.containsKey(load)) {
+            return;
+        }
+        createTopics(load, "none");
         for (int i = 0; i < load.records(); i++) {
-            send(load.model(i), values.get(i % values.size()));
+            send(load, i);
         }
         producer.flush();
     }
 
     /** Starts a job with no state, which reads the samples from the first and has an estimates topic of its own. */
-    RunningJob start(Contender contender) throws Exception {
+    RunningJob start(Contender contender, Load load) throws Exception {
         String name = "job-" + ++jobs;
-        return new RunningJob(contender, createTopics(name), Files.createDirectory(folder.resolve(name)));
+        return new RunningJob(contender, createTopics(load, name), Files.createDirectory(folder.resolve(name)));
     }
 
     @Override
@@ -59,10 +67,22 @@ final class Testbed implements AutoCloseable {
         FileUtils.deleteDirectory(folder.toFile());
     }
 
-    private KafkaSettings createTopics(String estimates) throws IOException {
-        Topics topics = Topics.DEFAULT.with(TopicRole.ESTIMATES, estimates);
+    private String topic(Load load) {
+        return topics.computeIfAbsent(load, unused -> "samples-" + topics.size());
+    }
+
+    private Properties producerProperties() {
+        Properties properties = KafkaSettings.DEFAULT
+                .withBootstrapServers(broker.bootstrapServers())
+                .producerProperties();
+        properties.setProperty("client.id", CLIENT);
+        return properties;
+    }
+
+    private KafkaSettings createTopics(Load load, String estimates) throws IOException {
+        Topics names = Topics.DEFAULT.with(TopicRole.SAMPLES, topic(load)).with(TopicRole.ESTIMATES, estimates);
         KafkaSettings settings = new KafkaSettings(
-                broker.bootstrapServers(), estimates, topics, PARTITIONS, KafkaSettings.DEFAULT.delivery(), Map.of());
+                broker.bootstrapServers(), estimates, names, PARTITIONS, KafkaSettings.DEFAULT.delivery(), Map.of());
         try (TopicAdmin admin = new TopicAdmin(settings)) {
             admin.createMissing();
         }

@@ -12,36 +12,48 @@ record Throughput(double perCpuSecond, double perSecond) {
     /** The share of the topic that goes by while a job starts. */
     private static final double LEAD_IN = 0.1;
 
-    /** Runs the jobs in turn over one topic: once for the JIT compiler, then for the median of each. */
-    static List<Throughput> race(Load load, Contender... contenders) throws Exception {
-        Throughput[][] runs = new Throughput[contenders.length][1 + RUNS];
+    /** What is timed. A checkpoint ends it, so that even the shortest run pays for one. */
+    enum Span {
+        /** From the end of the lead-in to the last record. */
+        RUNNING,
+        /** From the first record to the last estimate of each model. */
+        WHOLE
+    }
+
+    /** A job and the topic that it reads. */
+    record Entry(Contender contender, Load load) {}
+
+    /** Runs the jobs in turn: once for the JIT compiler, then for the median of each. */
+    static List<Throughput> race(Span span, Entry... entries) throws Exception {
+        Throughput[][] runs = new Throughput[entries.length][1 + RUNS];
         try (Testbed testbed = new Testbed()) {
-            testbed.fill(load);
+            for (Entry entry : entries) {
+                testbed.fill(entry.load());
+            }
             for (int run = 0; run <= RUNS; run++) {
-                for (int i = 0; i < contenders.length; i++) {
-                    runs[i][run] = measure(testbed, load, contenders[i]);
-                    runs[i][run].print(run == 0 ? "warm-up" : "run " + run, contenders[i]);
+                for (int i = 0; i < entries.length; i++) {
+                    runs[i][run] = measure(testbed, entries[i].load(), entries[i].contender(), span);
+                    runs[i][run].print(run == 0 ? "warm-up" : "run " + run, entries[i].contender());
                 }
             }
         }
         return Arrays.stream(runs).map(Throughput::median).toList();
     }
 
-    /** A checkpoint ends the measurement, so that even the shortest run pays for one. */
-    static Throughput measure(Testbed testbed, Load load, Contender contender) throws Exception {
-        try (RunningJob job = testbed.start(contender)) {
-            job.await((long) (LEAD_IN * load.records()));
-            double compiler = Cpu.compilerSeconds();
-            double cpu = Cpu.seconds();
+    static Throughput measure(Testbed testbed, Load load, Contender contender, Span span) throws Exception {
+        try (RunningJob job = testbed.start(contender, load)) {
+            job.await(span == Span.WHOLE ? 1 : (long) (LEAD_IN * load.records()));
+            double cpu = Cpu.jobSeconds();
             long start = System.nanoTime();
             double samples = (double) (load.records() - RecordCountReporter.records()) * load.samplesPerRecord();
             job.await(load.records());
             job.checkpoint();
             double seconds = (System.nanoTime() - start) / 1e9;
-            double cpuSeconds = Cpu.seconds() - cpu - (Cpu.compilerSeconds() - compiler);
+            double atCheckpoint = Cpu.jobSeconds();
             try (Estimates estimates = job.estimates()) {
                 estimates.verify(load);
             }
+            double cpuSeconds = (span == Span.WHOLE ? Cpu.jobSeconds() : atCheckpoint) - cpu;
             return new Throughput(samples / cpuSeconds, samples / seconds);
         }
     }

@@ -7,19 +7,20 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class BaselinesTest {
     @Test
     void theTextbookJobFindsTheMeanOfPointsOnAGreatCircle() throws Exception {
+        List<byte[]> points = Stream.of(0.1, 0.9, 0.2)
+                .map(angle -> ("{\"x\":[" + Math.cos(angle) + ",0," + Math.sin(angle) + "]}").getBytes(UTF_8))
+                .toList();
+        Load load = new Load(1, 3, 1, 3, points);
         try (Testbed testbed = new Testbed()) {
-            for (double angle : new double[] {0.1, 0.9, 0.2}) {
-                testbed.send("m", ("{\"x\":[" + Math.cos(angle) + ",0," + Math.sin(angle) + "]}").getBytes(UTF_8));
-            }
-            JsonNode point = run(testbed, Contender.textbook(), Load.json(1, 3, 3))
-                    .iterator()
-                    .next()
-                    .required("point");
+            testbed.fill(load);
+            JsonNode point =
+                    run(testbed, Contender.textbook(), load).iterator().next().required("point");
             assertThat(new ObjectMapper().treeToValue(point, double[].class))
                     .containsExactly(new double[] {Math.cos(0.4), 0, Math.sin(0.4)}, within(1e-12));
         }
@@ -31,13 +32,13 @@ class BaselinesTest {
         try (Testbed testbed = new Testbed()) {
             testbed.fill(load);
             assertThat(run(testbed, Contender.passThrough(load), load))
-                    .extracting(Estimates::count)
+                    .extracting(estimate -> Estimates.count(estimate))
                     .containsExactly(20L, 20L, 20L);
         }
     }
 
     private static List<JsonNode> run(Testbed testbed, Contender contender, Load load) throws Exception {
-        try (RunningJob job = testbed.start(contender);
+        try (RunningJob job = testbed.start(contender, load);
                 Estimates estimates = job.estimates()) {
             job.await(load.records());
             return List.copyOf(estimates.verify(load).values());
