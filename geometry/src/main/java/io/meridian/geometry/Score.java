@@ -1,21 +1,19 @@
 package io.meridian.geometry;
 
 import io.meridian.geometry.annotation.PublicApi;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a model made of a sample, before it learnt it. It does not change. A number that cannot be known yet is NaN. */
 @PublicApi
 public final class Score {
     /** The positions, from 1, of the channels that are most to blame for the distance. */
-    public static final Key<List<Integer>> CHANNELS = new Key<>(
-            "channels",
-            value -> Numbers.elements(value).stream()
-                    .map(position -> ((Number) position).intValue())
-                    .toList());
+    public static final Key<List<Integer>> CHANNELS = new Key<>("channels", Score::positions);
 
     /** The sample's place in a subspace, or under {@code features} in a tangent space. */
     public static final Key<double[]> COORDINATES = Key.vector("coordinates");
@@ -33,6 +31,23 @@ public final class Score {
         return byLabel;
     });
 
+    /** The fields that every score has. One of the task's own that has such a name takes its place. */
+    private static final Set<String> COMMON = Set.of("n", "t", "distance", "threshold", "alarm", "label");
+
+    /** Takes the fields of a score one by one, where a map for each score would cost too much. */
+    public interface Visitor {
+        /** Takes each field that the other methods do not. One that is not known is null. */
+        void value(String name, @Nullable Object value);
+
+        default void whole(String name, long value) {
+            value(name, value);
+        }
+
+        default void number(String name, double value) {
+            value(name, value);
+        }
+    }
+
     private final long count;
     private final long time;
     private final @Nullable String label;
@@ -41,7 +56,7 @@ public final class Score {
     private final double threshold;
     private final boolean alarm;
     private final boolean judged;
-    private final Map<String, @Nullable Object> details;
+    private final @Nullable Detail details;
 
     private Score(Builder builder, Sample sample, long count, double threshold, boolean alarm) {
         this.count = count;
@@ -52,7 +67,7 @@ public final class Score {
         this.threshold = threshold;
         this.alarm = alarm;
         judged = builder.alarm != null;
-        details = builder.details == null ? Map.of() : builder.details;
+        details = builder.details;
     }
 
     /** The sample's number in its model's stream, from 1. */
@@ -99,20 +114,88 @@ public final class Score {
 
     /** A field of the task's own, such as {@code predicted}. */
     public <T> Optional<T> find(Key<T> key) {
-        return Optional.ofNullable(details.get(key.name())).map(key.parser());
+        Detail detail = Detail.find(details, key.name());
+        return detail == null
+                ? Optional.empty()
+                : Optional.ofNullable(detail.value).map(key.parser());
     }
 
     /** A new map of the fields that its JSON has, in their order, with null for what is not known. */
     public Map<String, @Nullable Object> asMap() {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-        fields.put("n", count);
-        fields.put("t", time == Sample.NO_TIME ? null : time);
-        fields.put("distance", Double.isNaN(distance) ? null : distance);
-        fields.put("threshold", Double.isNaN(threshold) ? null : threshold);
-        fields.put("alarm", (!alarm && !judged && Double.isNaN(distance + threshold)) ? null : alarm);
-        fields.put("label", label);
-        fields.putAll(details);
+        visitAll(fields::put);
         return fields;
+    }
+
+    /** Passes on the fields of {@link #asMap}, in their order. */
+    public void visit(Visitor visitor) {
+        for (Detail detail = details; detail != null; detail = detail.next) {
+            if (COMMON.contains(detail.name)) {
+                asMap().forEach(visitor::value);
+                return;
+            }
+        }
+        visitAll(visitor);
+    }
+
+    private void visitAll(Visitor visitor) {
+        visitor.whole("n", count);
+        if (time == Sample.NO_TIME) {
+            visitor.value("t", null);
+        } else {
+            visitor.whole("t", time);
+        }
+        visitNumber(visitor, "distance", distance);
+        visitNumber(visitor, "threshold", threshold);
+        visitor.value("alarm", (!alarm && !judged && Double.isNaN(distance + threshold)) ? null : alarm);
+        visitor.value("label", label);
+        for (Detail detail = details; detail != null; detail = detail.next) {
+            visitor.value(detail.name, detail.value);
+        }
+    }
+
+    private static void visitNumber(Visitor visitor, String name, double value) {
+        if (Double.isNaN(value)) {
+            visitor.value(name, null);
+        } else {
+            visitor.number(name, value);
+        }
+    }
+
+    private static List<Integer> positions(Object value) {
+        List<?> elements = Numbers.elements(value);
+        Integer[] positions = new Integer[elements.size()];
+        Arrays.setAll(positions, i -> ((Number) elements.get(i)).intValue());
+        return List.of(positions);
+    }
+
+    /** A field of the task's own, and those after it. There are so few that a list is quicker than a map. */
+    private static final class Detail {
+        final String name;
+
+        @Nullable
+        Object value;
+
+        @Nullable
+        Detail next;
+
+        Detail(String name) {
+            this.name = name;
+        }
+
+        static @Nullable Detail find(@Nullable Detail first, String name) {
+            return first == null || first.name.equals(name) ? first : find(first.next, name);
+        }
+
+        Detail findOrAppend(String wanted) {
+            if (name.equals(wanted)) {
+                return this;
+            }
+            if (next == null) {
+                next = new Detail(wanted);
+            }
+            return next.findOrAppend(wanted);
+        }
     }
 
     /** Collects what a task knows of one sample. */
@@ -120,7 +203,7 @@ public final class Score {
         private double distance = Double.NaN;
         private double tSquared = Double.NaN;
         private @Nullable Boolean alarm;
-        private @Nullable Map<String, @Nullable Object> details;
+        private @Nullable Detail details;
 
         public double distance() {
             return distance;
@@ -155,7 +238,7 @@ public final class Score {
 
         /** Sets {@link #T_SQUARED_THRESHOLD}, if the task has given a T². */
         public Builder tSquaredThreshold(double threshold) {
-            return details != null && details.containsKey(T_SQUARED.name())
+            return Detail.find(details, T_SQUARED.name()) != null
                     ? put(T_SQUARED_THRESHOLD, Double.isNaN(threshold) ? null : threshold)
                     : this;
         }
@@ -163,9 +246,9 @@ public final class Score {
         /** Sets a field of the task's own. An array must not change afterwards. */
         public <T> Builder put(Key<T> key, @Nullable T value) {
             if (details == null) {
-                details = new LinkedHashMap<>();
+                details = new Detail(key.name());
             }
-            details.put(key.name(), value);
+            details.findOrAppend(key.name()).value = value;
             return this;
         }
 

@@ -95,7 +95,7 @@ public final class LatenessBenchmark {
 
     private static Runnable throughEngine(Map<String, String> options, List<Row> rows) {
         JsonOutputs outputs = new JsonOutputs(
-                InputOptions.NONE::columnNames,
+                InputOptions.NONE.columnNames(),
                 (model, estimate) -> {},
                 (model, score) -> {},
                 (model, incident) -> {},

@@ -66,7 +66,7 @@ class ScenarioTest {
         Config config = scenario.config();
         InputOptions input = ModelDefinition.inputOptions(config.input(), config.models(), false);
         JsonOutputs outputs = new JsonOutputs(
-                input::columnNames,
+                input.columnNames(),
                 (model, estimate) -> estimates.add(estimate),
                 (model, score) -> {},
                 (model, incident) -> incidents.add(incident),

@@ -28,18 +28,24 @@ final class Json {
 
     static final String EXAMPLE = "send one object such as {\"x\": [1, 2]}";
 
-    interface Fields {
+    interface Content {
         void write(JsonGenerator json) throws IOException;
     }
 
     private Json() {}
 
-    static byte[] object(Fields fields) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream(512);
-        try (JsonGenerator json = FACTORY.createGenerator(bytes)) {
+    static byte[] object(Content fields) {
+        return value(json -> {
             json.writeStartObject();
             fields.write(json);
             json.writeEndObject();
+        });
+    }
+
+    static byte[] value(Content content) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (JsonGenerator json = FACTORY.createGenerator(bytes)) {
+            content.write(json);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

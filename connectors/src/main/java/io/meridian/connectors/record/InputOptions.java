@@ -1,5 +1,6 @@
 package io.meridian.connectors.record;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -107,9 +108,10 @@ public record InputOptions(
         return own == null ? values.get("columns") : own;
     }
 
-    /** The items of that list. */
-    public List<String> columnNames(String model) {
-        return split(columns(model));
+    /** From a model to the items of that list. It splits each list once, as every score may ask. For one thread. */
+    public Function<String, List<String>> columnNames() {
+        Map<@Nullable String, List<String>> lists = new HashMap<>();
+        return model -> lists.computeIfAbsent(columns(model), InputOptions::split);
     }
 
     /** What a row must meet to be a sample. */

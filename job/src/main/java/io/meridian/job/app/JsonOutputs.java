@@ -1,12 +1,13 @@
 package io.meridian.job.app;
 
-import io.meridian.connectors.codec.JsonEncoder;
+import io.meridian.connectors.codec.JsonWriter;
 import io.meridian.connectors.record.Reject;
 import io.meridian.geometry.Estimate;
 import io.meridian.geometry.Score;
 import io.meridian.job.engine.Outputs;
 import io.meridian.job.engine.ReportedIncident;
 import io.meridian.job.engine.Unencodable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -18,21 +19,40 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Encodes estimates, scores and incidents as JSON, and passes each on with its model's name. {@code fit} shares it, so it loads
- * neither Flink nor Kafka.
- *
- * @param columns from a model to the names of its columns, which scores and incidents give their channels
- * @param tombstones takes the names of dropped models
+ * neither Flink nor Kafka. For one thread.
  */
-public record JsonOutputs(
-        Function<String, List<String>> columns,
-        BiConsumer<String, byte[]> estimates,
-        BiConsumer<String, byte[]> scores,
-        BiConsumer<String, byte[]> incidents,
-        Consumer<Reject> rejects,
-        Consumer<String> tombstones)
-        implements Outputs {
+public final class JsonOutputs implements Outputs {
+    private static final String CHANNEL_NAMES = "channel_names";
     private static final Set<Class<?>> PLAIN =
             Set.of(String.class, Boolean.class, Integer.class, Long.class, Double.class, double[].class);
+
+    private final Function<String, List<String>> columns;
+    private final BiConsumer<String, byte[]> estimates;
+    private final BiConsumer<String, byte[]> scores;
+    private final BiConsumer<String, byte[]> incidents;
+    private final Consumer<Reject> rejects;
+    private final Consumer<String> tombstones;
+    private final JsonWriter json = new JsonWriter();
+    private final ScoreFields scoreFields = new ScoreFields();
+
+    /**
+     * @param columns from a model to the names of its columns, which scores and incidents give their channels
+     * @param tombstones takes the names of dropped models
+     */
+    public JsonOutputs(
+            Function<String, List<String>> columns,
+            BiConsumer<String, byte[]> estimates,
+            BiConsumer<String, byte[]> scores,
+            BiConsumer<String, byte[]> incidents,
+            Consumer<Reject> rejects,
+            Consumer<String> tombstones) {
+        this.columns = columns;
+        this.estimates = estimates;
+        this.scores = scores;
+        this.incidents = incidents;
+        this.rejects = rejects;
+        this.tombstones = tombstones;
+    }
 
     @Override
     public void estimate(String model, Estimate estimate) {
@@ -49,12 +69,13 @@ public record JsonOutputs(
 
     @Override
     public void score(String model, int width, Score score) {
-        scores.accept(model, Unencodable.ifFails(() -> JsonEncoder.estimate(model, fields(model, width, score))));
+        scores.accept(model, Unencodable.ifFails(() -> encode(model, width, score)));
     }
 
     @Override
     public void incident(String model, ReportedIncident incident) {
-        incidents.accept(model, JsonEncoder.estimate(model, fields(model, incident)));
+        incidents.accept(
+                model, json.begin(model).fields(fields(model, incident)).finish());
     }
 
     @Override
@@ -88,41 +109,62 @@ public record JsonOutputs(
         return value == null || PLAIN.contains(value.getClass());
     }
 
-    private static byte[] encode(String model, Estimate estimate) {
-        return Unencodable.ifFails(() -> JsonEncoder.estimate(model, estimate));
+    private byte[] encode(String model, Estimate estimate) {
+        return Unencodable.ifFails(() -> json.begin(model).fields(estimate).finish());
     }
 
-    private Map<String, @Nullable Object> fields(String model, int width, Score score) {
-        Map<String, @Nullable Object> fields = score.asMap();
+    private byte[] encode(String model, int width, Score score) {
+        json.begin(model);
+        score.visit(scoreFields);
         String keep = score.keep();
         if (keep != null) {
-            fields.put("keep", new JsonEncoder.Verbatim(keep));
+            json.verbatim("keep", keep);
         }
         List<Integer> channels = score.channels();
-        if (channels != null) {
-            addNames(fields, model, width, channels);
+        List<String> names = channels == null ? null : names(model, width, channels);
+        if (names != null) {
+            json.field(CHANNEL_NAMES, names);
         }
-        return fields;
+        return json.finish();
     }
 
     private Map<String, @Nullable Object> fields(String model, ReportedIncident reported) {
         Map<String, @Nullable Object> fields = reported.incident().asMap();
         List<Integer> channels = reported.incident().finding().channels();
-        if (channels.isEmpty()) {
-            fields.put("channel_names", List.of());
-        } else {
-            addNames(fields, model, reported.width(), channels);
+        List<String> names = channels.isEmpty() ? List.of() : names(model, reported.width(), channels);
+        if (names != null) {
+            fields.put(CHANNEL_NAMES, names);
         }
         return fields;
     }
 
-    private void addNames(Map<String, @Nullable Object> fields, String model, int width, List<Integer> channels) {
+    private @Nullable List<String> names(String model, int width, List<Integer> channels) {
         List<String> names = columns.apply(model);
         // A range stands for several columns, and then the list no longer lines up with the channels.
-        if (width > 0 && names.size() == width) {
-            fields.put(
-                    "channel_names",
-                    channels.stream().map(c -> names.get((c - 1) % width)).toList());
+        if (width == 0 || names.size() != width) {
+            return null;
+        }
+        List<String> chosen = new ArrayList<>(channels.size());
+        for (int channel : channels) {
+            chosen.add(names.get((channel - 1) % width));
+        }
+        return chosen;
+    }
+
+    private final class ScoreFields implements Score.Visitor {
+        @Override
+        public void whole(String name, long value) {
+            json.field(name, value);
+        }
+
+        @Override
+        public void number(String name, double value) {
+            json.field(name, value);
+        }
+
+        @Override
+        public void value(String name, @Nullable Object value) {
+            json.field(name, value);
         }
     }
 }

@@ -34,7 +34,7 @@ public final class KafkaMessages implements Emitter<Tuple2<String, byte[]>> {
     @Override
     public Outputs open(Output<StreamRecord<Tuple2<String, byte[]>>> output, LongSupplier eventTime) {
         return new JsonOutputs(
-                ModelDefinition.inputOptions(input, definitions, false)::columnNames,
+                ModelDefinition.inputOptions(input, definitions, false).columnNames(),
                 (model, estimate) -> output.collect(message(model, estimate)),
                 (model, score) -> output.collect(SCORES, message(model, score)),
                 (model, incident) -> output.collect(INCIDENTS, message(model, incident)),

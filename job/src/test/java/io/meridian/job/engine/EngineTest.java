@@ -54,7 +54,7 @@ class EngineTest {
 
     private Engine<InMemoryStore.Entry> engine(String broken) {
         Outputs outputs = new JsonOutputs(
-                InputOptions.NONE::columnNames,
+                InputOptions.NONE.columnNames(),
                 (model, estimate) -> failIf(broken.equals("estimate")),
                 (model, score) -> failIf(broken.equals("score")),
                 (model, incident) -> {},

@@ -35,7 +35,7 @@ class HostileSetTest {
 
     private final SplittableRandom random = new SplittableRandom(1);
     private final Outputs outputs = new JsonOutputs(
-            InputOptions.NONE::columnNames,
+            InputOptions.NONE.columnNames(),
             (name, estimate) -> {},
             (name, score) -> {},
             (name, incident) -> {},
