@@ -40,6 +40,7 @@ final class JsonRecord {
     final JsonField keeps = new JsonField(KeptFields.SENT);
 
     private final JsonField[] fields = {times, weights, targets, labels, queries, commands, keeps, tagCounts};
+    private final NumberListParser.Reuse parsers = new NumberListParser.Reuse();
     private final @Nullable JsonPaths paths;
     private List<MessageList.Span> messages = List.of();
     private @Nullable JsonScalar model;
@@ -61,7 +62,7 @@ final class JsonRecord {
     /** A broken record leaves the fields that came before the fault. */
     void read(byte[] bytes, int offset, int length) throws BadRecord {
         clear();
-        try (JsonParser json = Json.FACTORY.createParser(bytes, offset, length)) {
+        try (JsonParser json = parsers.parserOf(bytes, offset, length)) {
             try {
                 readRecord(json);
             } catch (StreamConstraintsException e) {

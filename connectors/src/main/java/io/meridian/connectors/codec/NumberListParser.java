@@ -12,6 +12,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.function.DoubleConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Jackson's parser, which can also take a list of numbers straight from the bytes. Such lists are most of every record,
@@ -26,6 +27,38 @@ final class NumberListParser extends UTF8StreamJsonParser {
 
     private static final int NONE = -1;
 
+    /** A parser remembers the names of all fields that it meets, so it is replaced after so many bytes. */
+    private static final int LIFETIME_BYTES = 1 << 20;
+
+    /** Those of the number at hand, as a whole number, and how many of them are decimal places. */
+    private long digits;
+
+    private long places;
+    private boolean kept;
+    private long bytesRead;
+
+    /** Gives the parser of one record to the next, since setting one up costs as much as reading several numbers. */
+    static final class Reuse {
+        private @Nullable NumberListParser last;
+
+        /** The parser that this gave before must no longer be in use. */
+        JsonParser parserOf(byte[] bytes, int offset, int length) throws IOException {
+            if (last != null && startsAsObject(bytes, offset, length) && last.moveTo(bytes, offset, length)) {
+                return last;
+            }
+            JsonParser json = Json.FACTORY.createParser(bytes, offset, length);
+            if (json instanceof NumberListParser next) {
+                if (last != null) {
+                    last.kept = false;
+                    last.close();
+                }
+                next.kept = true;
+                last = next;
+            }
+            return json;
+        }
+    }
+
     /** Makes this parser for bytes that start as an object in UTF-8 does. */
     static final class Factory extends JsonFactory {
         private static final long serialVersionUID = 1;
@@ -36,7 +69,7 @@ final class NumberListParser extends UTF8StreamJsonParser {
 
         @Override
         protected JsonParser _createParser(byte[] bytes, int offset, int length, IOContext context) throws IOException {
-            if (length < 2 || bytes[offset] != '{' || bytes[offset + 1] == 0) {
+            if (!startsAsObject(bytes, offset, length)) {
                 return super._createParser(bytes, offset, length, context);
             }
             ByteQuadsCanonicalizer names = _byteSymbolCanonicalizer.makeChildOrPlaceholder(_factoryFeatures);
@@ -47,6 +80,33 @@ final class NumberListParser extends UTF8StreamJsonParser {
     private NumberListParser(
             IOContext context, int features, ByteQuadsCanonicalizer names, byte[] bytes, int from, int to) {
         super(context, features, null, null, names, bytes, from, to, 0, false);
+    }
+
+    private static boolean startsAsObject(byte[] bytes, int offset, int length) {
+        return length >= 2 && bytes[offset] == '{' && bytes[offset + 1] != 0;
+    }
+
+    /** Returns false unless the last record was read to its end, which leaves nothing of it behind. */
+    private boolean moveTo(byte[] bytes, int offset, int length) {
+        bytesRead += length;
+        if (_currToken != null || !_parsingContext.inRoot() || bytesRead > LIFETIME_BYTES) {
+            return false;
+        }
+        _inputBuffer = bytes;
+        _inputPtr = offset;
+        _inputEnd = offset + length;
+        _currInputProcessed = -offset;
+        _currInputRowStart = offset;
+        _currInputRow = 1;
+        return true;
+    }
+
+    /** Jackson also calls this at the end of the bytes. */
+    @Override
+    public void close() throws IOException {
+        if (!kept) {
+            super.close();
+        }
     }
 
     /**
@@ -61,7 +121,7 @@ final class NumberListParser extends UTF8StreamJsonParser {
             if (end == NONE || end - start > MAX_NUMBER_LENGTH) {
                 return false;
             }
-            double number = JavaDoubleParser.parseDouble(_inputBuffer, start, end - start);
+            double number = number(start, end);
             at = afterSpaces(end);
             byte next = peek(at);
             if (Double.isInfinite(number) || (next != ',' && next != ']')) {
@@ -77,35 +137,78 @@ final class NumberListParser extends UTF8StreamJsonParser {
         }
     }
 
+    /** The value of the number that was just passed. */
+    private double number(int start, int end) {
+        double magnitude = ShortDecimal.toDouble(digits, places);
+        return Double.isNaN(magnitude)
+                ? JavaDoubleParser.parseDouble(_inputBuffer, start, end - start)
+                : magnitude * (1 - 2 * minusSigns(start));
+    }
+
+    /** 1 or 0, without a branch, since signs come at random. */
+    private int minusSigns(int at) {
+        return (((peek(at) & 0xFF) ^ '-') - 1) >>> 31;
+    }
+
     /** JSON's grammar, which is narrower than Java's. */
     private int afterNumber(int start) {
-        // Without a branch, since signs come at random.
-        int first = start + ((((peek(start) & 0xFF) ^ '-') - 1) >>> 31);
+        digits = 0;
+        places = 0;
+        int first = start + minusSigns(start);
         int at = peek(first) == '0' ? first + 1 : afterDigits(first);
         if (at != NONE && peek(at) == '.') {
-            at = afterDigits(at + 1);
+            int fraction = at + 1;
+            at = afterDigits(fraction);
+            places = (long) at - fraction;
         }
-        if (at != NONE && (peek(at) == 'e' || peek(at) == 'E')) {
-            at = afterDigits(peek(at + 1) == '-' || peek(at + 1) == '+' ? at + 2 : at + 1);
-        }
+        return at != NONE && (peek(at) == 'e' || peek(at) == 'E') ? afterExponent(at + 1) : at;
+    }
+
+    private int afterExponent(int start) {
+        long significant = digits;
+        digits = 0;
+        int at = afterDigits(peek(start) == '-' || peek(start) == '+' ? start + 1 : start);
+        long exponent = Math.min(digits, Integer.MAX_VALUE);
+        places += peek(start) == '-' ? exponent : -exponent;
+        digits = significant;
         return at;
     }
 
-    /** The end of one or more digits, or {@link #NONE}. */
+    /** The end of one or more digits, or {@link #NONE}. They are appended to {@link #digits}. */
     private int afterDigits(int start) {
         int at = start;
-        int run = Long.BYTES;
-        while (run == Long.BYTES && at + Long.BYTES <= _inputEnd) {
-            long word = (long) EIGHT_BYTES.get(_inputBuffer, at);
+        long all = digits;
+        for (int run = Long.BYTES; run == Long.BYTES; at += run) {
+            long word = eightBytes(at);
+            long values = word - 0x3030303030303030L;
             // The top bit is set in the first byte that is above '9' or below '0', and in none before it.
-            long others = ((word + 0x4646464646464646L) | (word - 0x3030303030303030L)) & 0x8080808080808080L;
+            long others = ((word + 0x4646464646464646L) | values) & 0x8080808080808080L;
             run = Long.numberOfTrailingZeros(others) / Byte.SIZE;
-            at += run;
+            // In two halves, since Java takes a shift by 64 for one by 0.
+            int half = (Long.BYTES - run) * Byte.SIZE / 2;
+            all = ShortDecimal.append(all, wholeNumber(values << half << half), run);
         }
-        while (peek(at) >= '0' && peek(at) <= '9') {
-            at++;
-        }
+        digits = all;
         return at == start ? NONE : at;
+    }
+
+    /** Of eight digits, the first in the lowest byte. Neighbours join into pairs, then fours, then the whole. */
+    private static long wholeNumber(long values) {
+        long pairs = (10 * values + (values >>> 8)) & 0x00FF00FF00FF00FFL;
+        long fours = (100 * pairs + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
+        return (10_000 * fours + (fours >>> 32)) & 0xFFFFFFFFL;
+    }
+
+    /** With zeros past the end. */
+    private long eightBytes(int at) {
+        if (at + Long.BYTES <= _inputEnd) {
+            return (long) EIGHT_BYTES.get(_inputBuffer, at);
+        }
+        long word = 0;
+        for (int i = _inputEnd - 1; i >= at; i--) {
+            word = word << Byte.SIZE | (_inputBuffer[i] & 0xFF);
+        }
+        return word;
     }
 
     private int afterSpaces(int start) {
