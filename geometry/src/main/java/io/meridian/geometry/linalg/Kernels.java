@@ -36,9 +36,35 @@ interface Kernels {
         product(1, a, transposeA, b, n, n, n, add, c);
     }
 
-    /** {@link Matrices#addUpperGram}. */
-    default void addUpperGram(double[] a, int k, int n, double[] c) {
-        product(1, a, true, a, n, k, n, true, c);
+    /** C += AᵀB for k×n matrices, on and above the diagonal. Below it, C is left with anything. */
+    default void addUpperProduct(double[] a, double[] b, int k, int n, double[] c) {
+        product(1, a, true, b, n, k, n, true, c);
+    }
+
+    /**
+     * A ← −A⁻¹ by the sweep operator, pivot by pivot, for the symmetric corner of an n×n matrix, n ≤ {@link #MAX_LANES}, that is otherwise 0. Returns
+     * false, and leaves garbage, if a pivot is not positive.
+     */
+    default boolean sweep(int corner, int n, double[] a) {
+        for (int p = 0; p < corner; p++) {
+            double pivot = a[p * (n + 1)];
+            if (!(pivot > 0)) {
+                return false;
+            }
+            double reciprocal = 1 / pivot;
+            for (int i = 0; i < corner; i++) {
+                if (i != p) {
+                    double factor = a[i * n + p] * reciprocal;
+                    for (int j = 0; j < corner; j++) {
+                        a[i * n + j] -= factor * a[p * n + j];
+                    }
+                    a[i * n + p] = factor;
+                }
+            }
+            Vectors.scale(reciprocal, a, p * n, corner);
+            a[p * (n + 1)] = -reciprocal;
+        }
+        return true;
     }
 
     /** {@link Matrices#centreRows}. */

@@ -9,13 +9,16 @@ import java.util.stream.IntStream;
  *
  * <p>With the Cayley transform Z = I − 2(S/c + I)⁻¹, log S = (ln c)·I + 2·atanh Z. For a spectrum of Z within [−r, r],
  * 2·atanh Z = 4 Σ qᵏ·Chebₖ(Z/r)/k over odd k, where r = 2q/(1 + q²). That is Z times a polynomial in T = Z², which
- * is evaluated by Paterson–Stockmeyer in T⁴.
+ * is evaluated by Paterson–Stockmeyer in T³ or T⁴.
  */
 public final class LogSeries {
-    /** The degrees 8j + 1 in Z, which are the highest that j Horner steps in T⁴ = Z⁸ radius. */
-    private static final int[] DEGREES = {9, 17, 25, 33, 41};
+    /** The highest degrees in Z that Horner steps in T³ reach, with 4 to 6 products. */
+    private static final int[] DEGREES_IN_CUBES = {7, 13, 19};
+    /** The same for T⁴, with 7 to 9 products. */
+    private static final int[] DEGREES_IN_FOURTHS = {25, 33, 41};
 
-    private final List<Polynomial> polynomials;
+    private final List<Polynomial> inCubes;
+    private final List<Polynomial> inFourths;
 
     private final int side;
     private final int n;
@@ -32,9 +35,8 @@ public final class LogSeries {
 
     /** The tolerance bounds the error of each eigenvalue's logarithm. */
     public LogSeries(int side, double tolerance) {
-        polynomials = IntStream.of(DEGREES)
-                .mapToObj(degree -> Polynomial.of(degree, tolerance))
-                .toList();
+        inCubes = Polynomial.all(DEGREES_IN_CUBES, 3, tolerance);
+        inFourths = Polynomial.all(DEGREES_IN_FOURTHS, 4, tolerance);
         this.side = side;
         // Rows shorter than a vector are multiplied without SIMD, so it pays to pad them.
         n = side > Kernels.MAX_LANES / 2 && side < Kernels.MAX_LANES && Matrices.vectorized()
@@ -76,9 +78,8 @@ public final class LogSeries {
         double a = top / root;
         // The spectra lie within [1, 1 + root] and a times that.
         double middle = Math.sqrt(1 + root);
-        double r = (middle - 1) / (middle + 1);
-        double radius = r * r * r * r * r * r * r * r;
-        if (!(radius <= polynomials.get(polynomials.size() - 1).radius)) {
+        double radius = (middle - 1) / (middle + 1);
+        if (!(radius <= inFourths.get(inFourths.size() - 1).radius)) {
             return false;
         }
         Vectors.scale(a, part);
@@ -93,42 +94,55 @@ public final class LogSeries {
         return done;
     }
 
-    /** The series about a centre, given a bound on T⁴'s eigenvalues. The output may be S. */
+    /** The series about a centre, given a bound on Z's eigenvalues. The output may be S. */
     private boolean expand(double[] s, double centre, double bound, double[] out) {
         if (!cayley(s, centre)) {
             return false;
         }
-        Matrices.multCommuting(z, z, n, t);
-        Matrices.multCommuting(t, t, n, t2);
-        Matrices.multCommuting(t2, t2, n, t4);
-        double radius = Math.min(bound, Vectors.norm(t4));
-        for (int i = 0; i < polynomials.size(); i++) {
-            if (radius <= polynomials.get(i).radius) {
-                evaluate(polynomials.get(i).coefficients);
-                Matrices.multCommuting(z, sum, n, n == side ? out : next);
-                if (n != side) {
-                    copyCorner(next, n, out, side);
-                }
-                Matrices.addDiagonal(Math.log(centre), side, out);
-                return true;
+        multiply(z, z, false, t);
+        multiply(t, t, false, t2);
+        multiply(t, t2, false, t3);
+        if (!evaluateLowest(inCubes, bound, t3)) {
+            multiply(t2, t2, false, t4);
+            if (!evaluateLowest(inFourths, bound, t4)) {
+                return false;
             }
         }
-        return false;
+        multiply(z, sum, false, n == side ? out : next);
+        if (n != side) {
+            copyCorner(next, n, out, side);
+        }
+        Matrices.addDiagonal(Math.log(centre), side, out);
+        return true;
+    }
+
+    /** C = A·B, or C += A·B. The padding of A is 0, and is left out of the sums. */
+    private void multiply(double[] a, double[] b, boolean add, double[] c) {
+        if (n == side) {
+            Kernels.BEST.symmetricProduct(a, false, b, n, add, c);
+        } else {
+            Kernels.BEST.product(1, a, true, b, n, side, n, add, c);
+        }
     }
 
     private boolean cayley(double[] s, double centre) {
         if (n != side) {
             Arrays.fill(z, 0);
-            Matrices.addDiagonal(centre, n, z);
             copyCorner(s, side, z, n);
         }
         Vectors.scale(0.5 / centre, n == side ? s : z, z);
-        Matrices.addDiagonal(0.5, n, z);
-        if (!inverse.negativeInverse(z)) {
+        addToCornerDiagonal(0.5);
+        if (!(n == side ? inverse.negativeInverse(z) : Kernels.BEST.sweep(side, n, z))) {
             return false;
         }
-        Matrices.addDiagonal(1, n, z);
+        addToCornerDiagonal(1);
         return true;
+    }
+
+    private void addToCornerDiagonal(double value) {
+        for (int i = 0; i < side; i++) {
+            z[i * (n + 1)] += value;
+        }
     }
 
     private void copyCorner(double[] from, int fromSide, double[] to, int toSide) {
@@ -137,36 +151,65 @@ public final class LogSeries {
         }
     }
 
-    private void evaluate(double[] c) {
-        Matrices.multCommuting(t, t2, n, t3);
-        int top = c.length - 1;
-        block(c, top - 4, c[top], sum);
-        for (int from = top - 8; from >= 0; from -= 4) {
-            block(c, from, 0, next);
-            Matrices.multAddCommuting(t4, sum, n, next);
+    /** Evaluates the first of the polynomials in this power of T that is accurate, if any is. */
+    private boolean evaluateLowest(List<Polynomial> polynomials, double bound, double[] power) {
+        double norm = Vectors.norm(power);
+        for (int i = 0; i < polynomials.size(); i++) {
+            Polynomial polynomial = polynomials.get(i);
+            if (bound <= polynomial.radius || norm <= polynomial.mostNorm) {
+                evaluate(polynomial, power);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void evaluate(Polynomial polynomial, double[] power) {
+        int top = polynomial.coefficients.length - 1;
+        int stride = polynomial.stride;
+        block(polynomial, top - stride, polynomial.coefficients[top], power, sum);
+        for (int from = top - 2 * stride; from >= 0; from -= stride) {
+            block(polynomial, from, 0, t3, next);
+            multiply(power, sum, true, next);
             double[] done = next;
             next = sum;
             sum = done;
         }
     }
 
-    /** Four terms of the polynomial, and a multiple of T⁴, in one pass. */
-    private void block(double[] c, int from, double quartic, double[] out) {
-        Kernels.BEST.combine(c[from + 1], t, c[from + 2], t2, c[from + 3], t3, quartic, t4, out);
+    /** The terms of one Horner step, and a multiple of its power, in one pass. */
+    private void block(Polynomial polynomial, int from, double multiple, double[] power, double[] out) {
+        double[] c = polynomial.coefficients;
+        double cubic = polynomial.stride > 3 ? c[from + 3] : 0;
+        Kernels.BEST.combine(c[from + 1], t, c[from + 2], t2, cubic, t3, multiple, power, out);
         Matrices.addDiagonal(c[from], n, out);
     }
 
-    /** The coefficients of the powers of T, good while ‖T⁴‖ is at most {@code radius} = r⁸. */
+    /** The coefficients of the powers of T, good while Z's eigenvalues are within the radius. */
     private static final class Polynomial {
+        /** The power of T in which the Horner steps go. */
+        final int stride;
+
         final double radius;
+        /** A norm of that power which proves the radius. */
+        final double mostNorm;
+
         final double[] coefficients;
 
-        private Polynomial(double radius, double[] coefficients) {
+        private Polynomial(int stride, double radius, double[] coefficients) {
+            this.stride = stride;
             this.radius = radius;
             this.coefficients = coefficients;
+            mostNorm = Math.pow(radius, 2 * stride);
         }
 
-        static Polynomial of(int degree, double tolerance) {
+        static List<Polynomial> all(int[] degrees, int stride, double tolerance) {
+            return IntStream.of(degrees)
+                    .mapToObj(degree -> of(degree, stride, tolerance))
+                    .toList();
+        }
+
+        private static Polynomial of(int degree, int stride, double tolerance) {
             // The tail of the series is at most 4q^(D+2) / ((D + 2)(1 − q²)). Fixed-point iteration solves for q.
             double q = 0;
             for (int i = 0; i < 20; i++) {
@@ -182,7 +225,7 @@ public final class LogSeries {
                     monomial *= (power * power - k * k) / ((power + 1.0) * (power + 2));
                 }
             }
-            return new Polynomial(Math.pow(r, 8), coefficients);
+            return new Polynomial(stride, r, coefficients);
         }
     }
 }

@@ -44,11 +44,6 @@ public final class Matrices {
         Kernels.BEST.symmetricProduct(a, false, b, n, false, c);
     }
 
-    /** C += A·B for symmetric matrices, of which A and B commute. */
-    public static void multAddCommuting(double[] a, double[] b, int n, double[] c) {
-        Kernels.BEST.symmetricProduct(a, false, b, n, true, c);
-    }
-
     /** C = VᵀYV for a symmetric Y. */
     public static void congruence(double[] y, double[] v, int n, double[] scratch, double[] c) {
         mult(y, v, n, scratch);
@@ -57,7 +52,7 @@ public final class Matrices {
 
     /** C += AᵀA for an A of k rows and n columns, on and above the diagonal. Below it, C is left with anything. */
     public static void addUpperGram(double[] a, int k, int n, double[] c) {
-        Kernels.BEST.addUpperGram(a, k, n, c);
+        Kernels.BEST.addUpperProduct(a, a, k, n, c);
     }
 
     /** Copies what lies above the diagonal below it. */

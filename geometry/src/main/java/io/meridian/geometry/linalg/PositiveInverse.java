@@ -5,13 +5,12 @@ package io.meridian.geometry.linalg;
  * Block by block, that is nearly all matrix products.
  */
 public final class PositiveInverse {
-    private static final int BLOCK = 8;
+    private static final int BLOCK = Kernels.MAX_LANES;
 
     private final int n;
     private final double[] rows;
     private final double[] solved;
     private final double[] pivots = new double[BLOCK * BLOCK];
-    private final double[] column = new double[BLOCK];
 
     public PositiveInverse(int n) {
         this.n = n;
@@ -34,40 +33,35 @@ public final class PositiveInverse {
      */
     boolean negativeInverse(double[] a) {
         if (n <= BLOCK) {
-            return sweep(n, a);
+            return Kernels.BEST.sweep(n, n, a);
         }
         for (int first = 0; first < n; first += BLOCK) {
             int size = Math.min(BLOCK, n - first);
-            System.arraycopy(a, first * n, rows, 0, size * n);
+            copyRows(a, first, size);
             for (int i = 0; i < size; i++) {
                 System.arraycopy(rows, i * n + first, pivots, i * size, size);
                 rows[i * n + first + i] -= 1;
             }
-            if (!sweep(size, pivots)) {
+            if (!Kernels.BEST.sweep(size, size, pivots)) {
                 return false;
             }
             Matrices.mult(pivots, rows, size, size, n, solved);
-            Matrices.multAddTransA(1, rows, solved, n, size, n, a);
+            Kernels.BEST.addUpperProduct(rows, solved, size, n, a);
             for (int i = first; i < first + size; i++) {
                 a[i * (n + 1)] -= 2;
             }
         }
+        Matrices.mirrorUpper(n, a);
         return true;
     }
 
-    /** The same, pivot by pivot, on a small matrix. */
-    private boolean sweep(int size, double[] a) {
-        for (int p = 0; p < size; p++) {
-            double pivot = a[p * (size + 1)];
-            if (!(pivot > 0)) {
-                return false;
+    /** Only the upper triangle is kept up to date between the sweeps. */
+    private void copyRows(double[] a, int first, int size) {
+        System.arraycopy(a, first * n, rows, 0, size * n);
+        for (int i = 0; i < size; i++) {
+            for (int j = 0, from = first + i; j < first + i; j++, from += n) {
+                rows[i * n + j] = a[from];
             }
-            double reciprocal = 1 / pivot;
-            System.arraycopy(a, p * size, column, 0, size);
-            column[p] = pivot - 1;
-            Matrices.multAdd(-reciprocal, column, column, size, 1, size, a);
-            a[p * (size + 1)] = -reciprocal;
         }
-        return true;
     }
 }

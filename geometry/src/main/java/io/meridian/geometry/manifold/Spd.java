@@ -5,6 +5,7 @@ import io.meridian.geometry.linalg.Inverse;
 import io.meridian.geometry.linalg.LogSeries;
 import io.meridian.geometry.linalg.Matrices;
 import io.meridian.geometry.linalg.MatrixExponential;
+import io.meridian.geometry.linalg.SmallLog;
 import io.meridian.geometry.linalg.Svd;
 import io.meridian.geometry.linalg.SymmetricEigen;
 import io.meridian.geometry.linalg.Vectors;
@@ -18,6 +19,8 @@ import io.meridian.geometry.linalg.Vectors;
 public final class Spd implements Geodesic {
     /** Beyond this condition number of a whitened sample, its eigenvalues have lost too many digits. */
     private static final double WELL_CONDITIONED = 1e5;
+    /** Within this one, a sample is taken to be positive definite because its whitened form is. */
+    private static final double SURELY_POSITIVE = 1e4;
 
     private final int n;
     private final LogSeries series;
@@ -95,7 +98,15 @@ public final class Spd implements Geodesic {
     @Override
     public double log(double[] x, double[] y, double[] v) {
         Matrices.congruence(y, x, n, work, whitened);
-        if (!series.log(whitened, v)) {
+        if (SmallLog.suits(n)) {
+            double conditionNumber = SmallLog.of(whitened, n, v);
+            if (conditionNumber > SURELY_POSITIVE) {
+                positivity.require(y);
+            }
+            if (conditionNumber > WELL_CONDITIONED) {
+                logByFactors(x, y, v);
+            }
+        } else if (!series.log(whitened, v)) {
             positivity.require(y);
             eigen.of(whitened);
             if (eigen.value(n - 1) > eigen.value(0) / WELL_CONDITIONED) {

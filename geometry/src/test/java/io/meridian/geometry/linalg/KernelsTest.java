@@ -52,7 +52,7 @@ class KernelsTest {
             double[] squares = new double[rows];
             double[] scatter = data(SimpleMatrix.ones(n, n));
             kernels.centreRows(data(x), n, shares, scales, mean, z, squares);
-            kernels.addUpperGram(z, rows, n, scatter);
+            kernels.addUpperProduct(z, z, rows, n, scatter);
             Matrices.mirrorUpper(n, scatter);
 
             SimpleMatrix centre =

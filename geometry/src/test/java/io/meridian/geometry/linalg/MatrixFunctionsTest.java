@@ -6,6 +6,7 @@ import static io.meridian.geometry.Fixtures.vector;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.Arrays;
 import java.util.Random;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.DoubleStream;
@@ -45,6 +46,29 @@ class MatrixFunctionsTest {
         assertThat(new LogSeries(n, 1e-12).log(withSpectrum(q, logs, Math::exp), out))
                 .isTrue();
         assertThat(out).containsExactly(withSpectrum(q, logs, s -> s), within(1e-10));
+    }
+
+    /** The middle eigenvalue goes from the least to the largest, and very near to both. */
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void theClosedLogLosesOnlyTheDigitsOfTheCondition(int n) {
+        double[] out = new double[n * n];
+        for (double width : new double[] {0, 1e-16, 1e-15, 1e-12, 1e-8, 1e-3, 0.5, 3, 8, 12}) {
+            for (double place : new double[] {0, 1e-14, 1e-8, 1e-3, 0.2, 0.5, 0.7, 0.9, 0.999, 1 - 1e-8, 1}) {
+                for (double level : new double[] {0, -400, 400}) {
+                    double[] logs = Arrays.copyOf(vector(0, width, place * width), n);
+                    SimpleMatrix q = random.nextInt(4) == 0 ? SimpleMatrix.identity(n) : orthonormal(random, n, n);
+                    double condition = SmallLog.of(withSpectrum(q, logs, s -> Math.exp(s) * Math.exp(level)), n, out);
+                    double error = 5e-15 * (Math.exp(width) + Math.abs(level));
+                    assertThat(out).containsExactly(withSpectrum(q, logs, s -> s + level), within(error));
+                    assertThat(Math.log(condition)).isCloseTo(width, within(error));
+                }
+            }
+        }
+        for (double least : new double[] {-1e-3, -0.5, -30, Double.NaN}) {
+            double[] a = withSpectrum(orthonormal(random, n, n), Arrays.copyOf(vector(least, 1, 2), n), s -> s);
+            assertThat(SmallLog.of(a, n, out)).isInfinite();
+        }
     }
 
     @Test

@@ -7,6 +7,7 @@ import static jdk.incubator.vector.DoubleVector.broadcast;
 import static jdk.incubator.vector.DoubleVector.fromArray;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
@@ -19,6 +20,11 @@ import jdk.incubator.vector.VectorOperators;
  * intrinsics, and allocate every vector.
  */
 final class VectorKernels implements Kernels {
+    /** From index MAX_LANES − p on, this is the unit vector p. */
+    private static final double[] UNIT = IntStream.range(0, 2 * MAX_LANES)
+            .mapToDouble(i -> i == MAX_LANES ? 1 : 0)
+            .toArray();
+
     @Override
     public double dot(double[] a, int aFrom, double[] b, int bFrom, int length) {
         if (length < LANES) {
@@ -182,13 +188,20 @@ final class VectorKernels implements Kernels {
             return;
         }
         for (int i = 0; i < n; i += 4) {
-            int first = firstUpperColumn(i, n, 2 * LANES);
+            int first = firstUpperColumn(i, n, LANES == 8 ? 2 * LANES : LANES);
             fourRows(1, a, transposeA ? 1 : n, transposeA ? n : 1, b, n, n, n, add, c, i, first);
-            for (int row = i; row < Math.min(i + 4, n); row++) {
-                for (int j = 0; j < first; j++) {
-                    c[row * n + j] = c[j * n + row];
-                }
-            }
+            mirrorFourRows(Math.min(i, n - 4), first, n, c);
+        }
+    }
+
+    /** Fills the first columns of four rows, from which it reads neighbours together. */
+    private static void mirrorFourRows(int top, int columns, int n, double[] c) {
+        for (int j = 0, from = top, to = top * n; j < columns; j++, from += n, to++) {
+            double c0 = c[from], c1 = c[from + 1], c2 = c[from + 2], c3 = c[from + 3];
+            c[to] = c0;
+            c[to + n] = c1;
+            c[to + 2 * n] = c2;
+            c[to + 3 * n] = c3;
         }
     }
 
@@ -198,14 +211,46 @@ final class VectorKernels implements Kernels {
     }
 
     @Override
-    public void addUpperGram(double[] a, int k, int n, double[] c) {
+    public void addUpperProduct(double[] a, double[] b, int k, int n, double[] c) {
         if (n < Math.max(4, LANES)) {
-            Kernels.super.addUpperGram(a, k, n, c);
+            Kernels.super.addUpperProduct(a, b, k, n, c);
             return;
         }
         for (int i = 0; i < n; i += 4) {
-            fourRows(1, a, 1, n, a, n, k, n, true, c, i, firstUpperColumn(i, n, LANES));
+            fourRows(1, a, 1, n, b, n, k, n, true, c, i, firstUpperColumn(i, n, LANES));
         }
+    }
+
+    /** With r for the pivot's row less its unit vector, a sweep is A − rrᵀ/pivot, less 2 in the pivot's place. */
+    @Override
+    public boolean sweep(int corner, int n, double[] a) {
+        if (n < LANES || n > 2 * LANES) {
+            return Kernels.super.sweep(corner, n, a);
+        }
+        int gap = n - LANES;
+        for (int p = 0; p < corner; p++) {
+            double pivot = a[p * (n + 1)];
+            if (!(pivot > 0)) {
+                return false;
+            }
+            int unit = MAX_LANES - p;
+            DoubleVector scale = broadcast(S, -1 / pivot);
+            DoubleVector left =
+                    fromArray(S, a, p * n).sub(fromArray(S, UNIT, unit)).mul(scale);
+            DoubleVector right = fromArray(S, a, p * n + gap)
+                    .sub(fromArray(S, UNIT, unit + gap))
+                    .mul(scale);
+            for (int i = 0, at = 0; i < corner; i++, at += n) {
+                DoubleVector factor = broadcast(S, a[at + p] - UNIT[unit + i]);
+                DoubleVector end = factor.fma(right, fromArray(S, a, at + gap));
+                factor.fma(left, fromArray(S, a, at)).intoArray(a, at);
+                end.intoArray(a, at + gap);
+            }
+        }
+        for (int p = 0; p < corner; p++) {
+            a[p * (n + 1)] -= 2;
+        }
+        return true;
     }
 
     @Override
@@ -308,6 +353,10 @@ final class VectorKernels implements Kernels {
     /** Three axes are what most sensors have. */
     private static void threeColumns(
             double alpha, double[] a, int rowStep, int kStep, double[] b, int m, int k, boolean add, double[] c) {
+        if (k == 3 && !add) {
+            threeByThree(alpha, a, rowStep, kStep, b, m, c);
+            return;
+        }
         for (int i = 0; i < m; i++) {
             double x = add ? c[3 * i] : 0, y = add ? c[3 * i + 1] : 0, z = add ? c[3 * i + 2] : 0;
             for (int p = 0; p < k; p++) {
@@ -319,6 +368,25 @@ final class VectorKernels implements Kernels {
             c[3 * i] = x;
             c[3 * i + 1] = y;
             c[3 * i + 2] = z;
+        }
+    }
+
+    /** A 3×3 matrix B stays in registers. */
+    private static void threeByThree(double alpha, double[] a, int rowStep, int kStep, double[] b, int m, double[] c) {
+        double b22 = b[8],
+                b00 = b[0],
+                b01 = b[1],
+                b02 = b[2],
+                b10 = b[3],
+                b11 = b[4],
+                b12 = b[5],
+                b20 = b[6],
+                b21 = b[7];
+        for (int i = 0, at = 0; i < m; i++, at += rowStep) {
+            double x = alpha * a[at], y = alpha * a[at + kStep], z = alpha * a[at + 2 * kStep];
+            c[3 * i] = x * b00 + y * b10 + z * b20;
+            c[3 * i + 1] = x * b01 + y * b11 + z * b21;
+            c[3 * i + 2] = x * b02 + y * b12 + z * b22;
         }
     }
 
