@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -64,6 +65,21 @@ class RunsTest {
                 .isGreaterThan(COUNT / 2);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "task=mean, manifold=sphere; dim=3, 1.2",
+        "task=mean, manifold=hyperbolic; dim=2, 2",
+        "task=mean; parallel=true, manifold=sphere; dim=17, 1.2",
+        "task=median, manifold=spd; dim=3, 0.3",
+        "task=median, manifold=euclidean; dim=2, 1"
+    })
+    void soIsThatOfAWideMeanOrAMedian(String task, String space, double spread) {
+        int count = 30_000;
+        Scatter scatter = new Scatter(CATALOG.space(options(space)), new Random(1), spread);
+        assertThat(compare(model(task + "; " + space), model(task + "; " + space), scatter::next, count))
+                .isGreaterThan(count / 3);
+    }
+
     @Test
     void noRunIsTakenByAModelThatIsLongOverdueToFreeze() {
         Model old = model("task=pca; dim=2; rank=1");
@@ -75,12 +91,16 @@ class RunsTest {
         assertThat(model.learnRun(run, 2)).isZero();
     }
 
-    /** Some of the points are spoilt, by a NaN or by their sign. Returns how many were learnt in runs. */
     private static int compare(Model together, Model alone, Supplier<Object> next) {
+        return compare(together, alone, next, COUNT);
+    }
+
+    /** Some of the points are spoilt, by a NaN or by their sign. Returns how many were learnt in runs. */
+    private static int compare(Model together, Model alone, Supplier<Object> next, int count) {
         Random random = new Random(2);
         List<Sample> samples =
-                Stream.generate(next).limit(COUNT).map(Sample::of).toList();
-        for (Sample sample : samples.subList(3000, COUNT)) {
+                Stream.generate(next).limit(count).map(Sample::of).toList();
+        for (Sample sample : samples.subList(3000, count)) {
             if (random.nextInt(300) == 0) {
                 sample.values()[0] *= random.nextBoolean() ? Double.NaN : -1;
             }
@@ -92,9 +112,9 @@ class RunsTest {
         int width = samples.get(0).length();
         Numbers run = new Numbers();
         int inRuns = 0;
-        for (int i = 0; i < COUNT; ) {
+        for (int i = 0; i < count; ) {
             run.set(all, i * width, width, samples.get(0).nesting());
-            int learnt = together.learnRun(run, Math.min(1 + random.nextInt(100), COUNT - i));
+            int learnt = together.learnRun(run, Math.min(1 + random.nextInt(100), count - i));
             inRuns += learnt;
             if (learnt == 0) {
                 offer(together, samples.get(i));

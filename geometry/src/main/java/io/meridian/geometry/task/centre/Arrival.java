@@ -14,6 +14,8 @@ final class Arrival {
     double past;
     /** Whether there is a half-life. */
     boolean forgets;
+    /** Whether the {@linkplain History#leader average leads}, and so the sample's distance is that from its fast iterate. */
+    boolean led;
     /** The number of samples so far, or at most as many as a half-life remembers. */
     double count;
     /** {@link PolyakAverage#boost} of that count. */

@@ -1,6 +1,7 @@
 package io.meridian.geometry.task.centre;
 
 import io.meridian.geometry.Estimate;
+import io.meridian.geometry.Numbers;
 import io.meridian.geometry.Score;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
@@ -9,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A centre under {@code step: auto}. It takes Newton steps with each sample's share of the weight, in {@link MiniBatch}es
- * once that is tiny, and moves to a better answer whenever its {@link History} has one.
+ * once that is tiny, and moves to a better answer whenever its {@link History} has one. An old centre whose history is
+ * averaged only follows that average.
  */
 abstract class AutomaticCentre extends Centre {
     final MiniBatch batch;
@@ -57,10 +59,13 @@ abstract class AutomaticCentre extends Centre {
         if (error != null) {
             error.expectSamples();
         }
-        history.add(this, y, w, past);
+        double square = history.add(this, y, w, past);
         weight = past + w;
         lastShare = w / weight;
-        if (task.batches && (!batch.isEmpty() || MiniBatch.suits(lastShare))) {
+        PolyakAverage leader = history.leader(w, past);
+        if (leader != null) {
+            follow(leader);
+        } else if (task.batches && (!batch.isEmpty() || MiniBatch.suits(lastShare))) {
             addToBatch(1, newtonDirection(y, lastShare));
         } else {
             stepAlone(y, lastShare);
@@ -69,24 +74,44 @@ abstract class AutomaticCentre extends Centre {
             solve(history.effortDue());
         }
         if (error != null) {
-            error.add(1, lastShare, y.distance * y.distance);
+            error.add(1, lastShare, square);
         }
         followError();
     }
 
+    private void follow(PolyakAverage leader) {
+        flush();
+        x.jump(leader.point());
+    }
+
+    /** Learns samples of weight 1 as a run if an average leads, and returns how many. */
+    final int followRun(SampleRun run, Numbers numbers, int count) {
+        PolyakAverage leader = history.leader(1, weight);
+        int learnt = leader == null ? 0 : history.lead(leader, run, numbers, count, weight);
+        if (leader != null && learnt > 0) {
+            countRun(run, learnt);
+            follow(leader);
+        }
+        return learnt;
+    }
+
     /** Learns so many samples of weight 1 that have been measured together, and fit in the mini-batch. */
     final void stepTogether(SampleRun run, int count) {
+        countRun(run, count);
+        addToBatch(count, run.logSum);
+        followError();
+    }
+
+    private void countRun(SampleRun run, int count) {
         if (error != null) {
             error.expectSamples();
         }
         double squares = history.addRun(run.distances, count, weight);
         weight += count;
         lastShare = 1 / weight;
-        addToBatch(count, run.logSum);
         if (error != null) {
             error.add(count, lastShare, squares);
         }
-        followError();
     }
 
     private void followError() {

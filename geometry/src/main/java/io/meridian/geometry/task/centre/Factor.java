@@ -44,6 +44,8 @@ final class Factor {
 
     final double[] secondTangent;
     final double[] location;
+    /** A sample's log at the fast iterate of a {@link PolyakAverage}. */
+    final double[] fastLog;
 
     private final double[] point;
     private final double[] sample;
@@ -65,6 +67,7 @@ final class Factor {
         tangent = new double[size];
         secondTangent = new double[size];
         location = new double[size];
+        fastLog = new double[size];
         point = new double[size];
         sample = new double[size];
     }

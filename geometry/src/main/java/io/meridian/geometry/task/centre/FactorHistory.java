@@ -61,6 +61,12 @@ final class FactorHistory implements Part {
         return coreset == null && average == null;
     }
 
+    /** Null unless it is averaged. */
+    @Nullable
+    PolyakAverage average() {
+        return average;
+    }
+
     void forget(double decay) {
         squares *= decay;
         skippedWeight *= decay;
@@ -72,7 +78,7 @@ final class FactorHistory implements Part {
         }
     }
 
-    /** Notes samples of weight 1 at these distances, while plain, and returns the sum of their squares. */
+    /** Notes samples of weight 1 at these distances, which need no other look, and returns the sum of their squares. */
     double addRun(double[] distances, int count, double past) {
         double sum = squares;
         double ofRun = 0;
@@ -83,15 +89,17 @@ final class FactorHistory implements Part {
             detector.add(square, 1);
         }
         squares = sum;
+        skippedWeight += isPlain() ? 0 : count;
         if (sketch != null) {
             sketch.skip(count);
         }
         return ofRun;
     }
 
-    /** How many more samples of weight 1 the sketch has no need to see. */
-    int samplesBeforeSketched(double past) {
-        return sketch == null ? Integer.MAX_VALUE : sketch.samplesToSkip(past);
+    /** How many more samples of weight 1 neither the sketch nor a thinned coreset has a need to see. */
+    int samplesToSkip(double past) {
+        int unsketched = sketch == null ? Integer.MAX_VALUE : sketch.samplesToSkip(past);
+        return coreset == null ? unsketched : (int) Math.min(unsketched, past / THINNED_SAMPLES - skippedWeight);
     }
 
     /** Begins a sketch, of the samples before this one, unless their shape does not matter. */
@@ -107,11 +115,17 @@ final class FactorHistory implements Part {
         return !factor.isMedian() && Double.isInfinite(factor.curvatureRadius(x));
     }
 
-    /** Notes a sample at this squared distance, and looks for a change of state if it is one to inspect. */
-    void add(Arrival arrival, double square, boolean inspect) {
+    /**
+     * Notes a sample at this squared distance from the centre, and looks for a change of state if it is one to inspect.
+     *
+     * @return the squared distance that counts for the spread
+     */
+    double add(Arrival arrival, double square, boolean inspect) {
+        double fromFast = arrival.led && average != null ? average.measure(arrival.sample.location) : Double.NaN;
+        double counted = arrival.led ? fromFast * fromFast : square;
         double pastSquares = squares;
-        squares += Cluster.addedSquares(arrival.past, arrival.weight, square);
-        detector.add(square, arrival.weight);
+        squares += Cluster.addedSquares(arrival.past, arrival.weight, counted);
+        detector.add(counted, arrival.weight);
         if (sketch != null) {
             double typical = factor.isMedian() ? scale : Math.sqrt(squares / arrival.total());
             boolean drifts = detector.driftedSince(STEADY_SHARE * arrival.total());
@@ -121,8 +135,9 @@ final class FactorHistory implements Part {
             inspect(arrival, square, pastSquares);
         }
         if (!isPlain()) {
-            track(arrival, square, pastSquares);
+            track(arrival, square, fromFast, pastSquares);
         }
+        return counted;
     }
 
     private void inspect(Arrival arrival, double square, double pastSquares) {
@@ -136,11 +151,14 @@ final class FactorHistory implements Part {
         }
     }
 
-    private void track(Arrival arrival, double square, double pastSquares) {
+    private void track(Arrival arrival, double square, double fromFast, double pastSquares) {
         double[] location = factor.ofSample(arrival.sample.location);
-        if (average != null && !average.add(location, arrival.share(), arrival.boost, squares / arrival.total())) {
-            detector.noteDrift(arrival.total());
-            solveFromNowOn(arrival, pastSquares);
+        if (average != null) {
+            double distance = arrival.led ? fromFast : average.measure(location);
+            if (!average.add(distance, arrival.share(), arrival.boost, squares / arrival.total())) {
+                detector.noteDrift(arrival.total());
+                solveFromNowOn(arrival, pastSquares);
+            }
         }
         skippedWeight += arrival.weight;
         double thinning = Math.max(1.0 / THINNED_SAMPLES, arrival.forgets ? LEAST_STEADY_THINNING / arrival.count : 0);

@@ -1,5 +1,6 @@
 package io.meridian.geometry.task.centre;
 
+import io.meridian.geometry.Numbers;
 import io.meridian.geometry.state.Part;
 import io.meridian.geometry.state.StateReader;
 import io.meridian.geometry.state.StateWriter;
@@ -7,6 +8,7 @@ import io.meridian.geometry.task.Forgetting;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a centre remembers of its samples beside its point: a {@link FactorHistory} for each {@link Factor} of its manifold. It
@@ -20,6 +22,7 @@ final class History implements Part {
         private final Forgetting forgetting;
         private final boolean withCoresets;
         private final boolean withSketches;
+        private final boolean mayLead;
         private final Factor[] factors;
         private final Arrival arrival = new Arrival();
         private final double solveShare;
@@ -32,6 +35,7 @@ final class History implements Part {
             median = loss == Loss.ABSOLUTE;
             this.withCoresets = withCoresets;
             factors = Factor.of(task.manifold, loss);
+            mayLead = task.batches && factors.length == 1 && !forgetting.isOn();
             // A median's steps know its Hessian less well than a mean's do.
             solveShare = median ? SOLVE_SHARE / 2 : SOLVE_SHARE;
             // A circle has a local minimum between any two samples, and a search on it is cheap.
@@ -65,6 +69,12 @@ final class History implements Part {
     /** Under a half-life, a sample counts for no more towards those shares, or a short one would solve at every sample. */
     private static final double MOST_STEADY_SHARE = SOLVE_SHARE / 8;
 
+    /**
+     * An average leads once the weight is so many times a sample's. Its fast iterate then adds under 0.2% to the samples'
+     * variance, and the samples that it has put off under 1% to its own.
+     */
+    private static final int LEAST_LED = 8192;
+
     /** The samples from one inspection to the next, by their share of the weight. Primes do not alias with periodic input. */
     private static final int[] STRIDES = {1, 5, 31, 127};
     /** Each stride serves until the total weight is so many times a sample's, so that it spans at most 1/25 of that. */
@@ -95,8 +105,9 @@ final class History implements Part {
      * Notes a sample of weight w, before the centre learns it.
      *
      * @param past the weight of the earlier samples, after this one's decay
+     * @return the squared distance that counts for the spread
      */
-    void add(Centre centre, PointSample y, double w, double past) {
+    double add(Centre centre, PointSample y, double w, double past) {
         boolean inspect = settings.withCoresets && ++samples % stride(w, past) == 0;
         Arrival arrival = settings.arrival;
         arrival.centre = centre;
@@ -106,6 +117,8 @@ final class History implements Part {
         arrival.forgets = settings.forgetting.isOn();
         arrival.count = count();
         arrival.boost = boost;
+        arrival.led = leader(w, past) != null;
+        double square = 0;
         for (FactorHistory history : factors) {
             if (arrival.forgets) {
                 history.forget(settings.forgetting.decay());
@@ -113,7 +126,8 @@ final class History implements Part {
             if (settings.withSketches && (!settings.median || samples >= SAMPLES_BEFORE_SKETCH)) {
                 history.requireSketch(arrival);
             }
-            history.add(arrival, factors.length == 1 ? y.distance * y.distance : history.factor.square(y.log), inspect);
+            square += history.add(
+                    arrival, factors.length == 1 ? y.distance * y.distance : history.factor.square(y.log), inspect);
             plain &= history.isPlain();
         }
         if (!plain) {
@@ -125,6 +139,23 @@ final class History implements Part {
             shareSinceSolve += share;
             shareSinceSearch += share;
         }
+        return square;
+    }
+
+    /**
+     * The average, if it leads at a sample of weight w. The centre then takes no steps of its own, and stays at the average's
+     * point. So learning needs only the log at the fast iterate.
+     */
+    @Nullable
+    PolyakAverage leader(double w, double past) {
+        return settings.mayLead && past > LEAST_LED * w ? factors[0].average() : null;
+    }
+
+    /** Gives the leading average up to so many samples of weight 1, for {@link #addRun}, and returns how many it took. */
+    int lead(PolyakAverage leader, SampleRun run, Numbers numbers, int count, double past) {
+        int beforeSolve = (int) ((settings.solveShare - shareSinceSolve) * past);
+        int room = Math.min(Math.min(beforeSolve, leader.samplesBeforeStep(1 / past, boost)), samplesToSkip(past));
+        return room > 0 ? leader.addRun(run, run.read(numbers, Math.min(count, room)), past, boost) : 0;
     }
 
     void forget(double factor) {
@@ -135,17 +166,26 @@ final class History implements Part {
 
     /** How many more samples of weight 1 need only have their distances noted, by {@link #addRun}. */
     int samplesBeforeInspection(double past) {
-        if (!plain || factors.length > 1 || settings.forgetting.isOn()) {
-            return 0;
-        }
+        return plain && factors.length == 1 && !settings.forgetting.isOn() ? samplesToSkip(past) : 0;
+    }
+
+    private int samplesToSkip(double past) {
         int stride = stride(1, past);
-        int gap = Math.min(stride - 1 - (int) (samples % stride), factors[0].samplesBeforeSketched(past));
+        int gap = Math.min(stride - 1 - (int) (samples % stride), factors[0].samplesToSkip(past));
         return stride(1, past + gap) == stride ? gap : 0;
     }
 
     /** Returns the sum of their squares. */
     double addRun(double[] distances, int count, double past) {
         samples += count;
+        if (!plain) {
+            double share = 0;
+            for (int i = 1; i <= count; i++) {
+                share += 1 / (past + i);
+            }
+            shareSinceSolve += share;
+            shareSinceSearch += share;
+        }
         return factors[0].addRun(distances, count, past);
     }
 

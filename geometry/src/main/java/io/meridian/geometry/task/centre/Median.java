@@ -13,14 +13,16 @@ public final class Median extends CentreTask {
             Setup.INIT_WEIGHT);
 
     private final History.Settings historySettings;
+    private final SampleRun run;
 
     private Median(Setup setup) {
         super(setup, "median", MedianSample::new);
         historySettings = new History.Settings(this, Loss.ABSOLUTE, true);
+        run = new SampleRun(space, manifold, batches ? MiniBatch.LONGEST : 0, residuals());
     }
 
     @Override
     Centre newAutomaticCentre() {
-        return new RunningMedian(this, historySettings);
+        return new RunningMedian(this, historySettings, run);
     }
 }

@@ -1,5 +1,7 @@
 package io.meridian.geometry.task.centre;
 
+import io.meridian.geometry.BadSample;
+import io.meridian.geometry.linalg.DecompositionFailed;
 import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.manifold.Geodesic;
 import io.meridian.geometry.method.Iterate;
@@ -83,29 +85,76 @@ final class PolyakAverage implements Part {
         return Math.pow(count, 1 - EXPONENT);
     }
 
+    /** Takes a sample's log at the fast iterate, for {@link #add}, and returns its length. */
+    double measure(double[] location) {
+        return factor.workspace.manifold.log(fast.point(), location, factor.fastLog);
+    }
+
     /**
-     * Learns a sample, and returns whether the stream is still steady.
+     * Learns the sample that was last measured, and returns whether the stream is still steady.
      *
      * @param share the sample's, of the total weight
      * @param variance the samples' mean squared distance
      */
-    boolean add(double[] location, double share, double boost, double variance) {
-        double gamma = (median ? MEDIAN_GAIN : MEAN_GAIN) * boost * share;
-        if (gamma > 1) {
+    boolean add(double distance, double share, double boost, double variance) {
+        if (gamma(share, boost) > 1) {
             // The sample weighs too much for the fast iterate to keep ahead of the average.
             return false;
         }
-        double[] log = factor.tangent;
-        double distance = factor.workspace.manifold.log(fast.point(), location, log);
+        putOffSample(distance, share, boost);
+        return (pendingSamples < MiniBatch.LONGEST && pendingGamma < LONGEST_STEP) || flush(variance);
+    }
+
+    /** How many more samples, of at most this share, surely leave the fast iterate where it is. */
+    int samplesBeforeStep(double share, double boost) {
+        return (int) Math.min(
+                MiniBatch.LONGEST - 1 - pendingSamples, (LONGEST_STEP - pendingGamma) / gamma(share, boost) - 0.5);
+    }
+
+    /**
+     * Learns the first samples of a run, each of weight 1, and writes their distances from the fast iterate.
+     *
+     * @return how many came before the first bad one
+     */
+    int addRun(SampleRun run, int count, double past, double boost) {
+        if (!median) {
+            int learnt = run.addLogs(fast.point(), count);
+            double share = 1 / (past + learnt);
+            putOff(learnt, share, gamma(share, boost), gamma(share, boost), run.logSum);
+            return learnt;
+        }
+        for (int i = 0; i < count; i++) {
+            try {
+                run.distances[i] = measure(run.location(i));
+            } catch (BadSample | DecompositionFailed e) {
+                return i;
+            }
+            putOffSample(run.distances[i], 1 / (past + i + 1), boost);
+        }
+        return count;
+    }
+
+    private double gamma(double share, double boost) {
+        return (median ? MEDIAN_GAIN : MEAN_GAIN) * boost * share;
+    }
+
+    private void putOffSample(double distance, double share, double boost) {
+        double gamma = gamma(share, boost);
         // Never more than half way: far out in hyperbolic space, rounding throws a longer step wide of its sample.
-        Vectors.add(Math.min(median ? gamma * scale / distance : gamma, 0.5), log, pendingStep);
+        putOff(1, share, gamma, Math.min(median ? gamma * scale / distance : gamma, 0.5), factor.fastLog);
         if (median) {
             double growth = 1 + 2 * boost * share;
             scale = distance > scale ? scale * growth : Math.max(scale / growth, LEAST_SCALE);
         }
-        pendingGamma += gamma;
-        pendingShare += share * (1 - pendingShare);
-        return (++pendingSamples < MiniBatch.LONGEST && pendingGamma < LONGEST_STEP) || flush(variance);
+    }
+
+    /** Earlier steps shrink with their samples' share, so that samples of one weight count alike and can be summed. */
+    private void putOff(int count, double share, double gamma, double length, double[] logSum) {
+        double kept = 1 - count * share;
+        Vectors.combine(kept, pendingStep, length, logSum, pendingStep);
+        pendingGamma = kept * pendingGamma + count * gamma;
+        pendingShare = kept * pendingShare + count * share;
+        pendingSamples += count;
     }
 
     private boolean flush(double variance) {

@@ -40,17 +40,18 @@ final class RunningMean extends AutomaticCentre {
 
     @Override
     public int learnRun(Numbers numbers, int count) {
-        return learnTogether(numbers, count, null);
+        settle();
+        return history.isPlain() ? learnTogether(numbers, count, null) : followRun(run, numbers, count);
     }
 
     @Override
     public int learnRun(Numbers numbers, int count, Residuals.Run watcher) {
+        settle();
         return learnTogether(numbers, count, watcher);
     }
 
     /** The point stands still during a mini-batch, so the logs of its samples can be taken together. */
     private int learnTogether(Numbers numbers, int count, Residuals.@Nullable Run watcher) {
-        settle();
         double share = 1 / (weight + 1);
         if (run.capacity() < 2 || !MiniBatch.suits(share)) {
             return 0;

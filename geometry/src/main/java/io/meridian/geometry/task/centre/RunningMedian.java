@@ -1,6 +1,7 @@
 package io.meridian.geometry.task.centre;
 
 import io.meridian.geometry.Estimate;
+import io.meridian.geometry.Numbers;
 import io.meridian.geometry.linalg.Vectors;
 import io.meridian.geometry.method.Iterate;
 import io.meridian.geometry.state.StateReader;
@@ -13,8 +14,17 @@ final class RunningMedian extends AutomaticCentre {
     /** The inverse Hessian of the cost is about 2s on a line or a plane, and s in many dimensions. */
     private static final double NEWTON_GAIN = 1.5;
 
-    RunningMedian(CentreTask task, History.Settings settings) {
+    private final SampleRun run;
+
+    RunningMedian(CentreTask task, History.Settings settings, SampleRun run) {
         super(task, settings, true);
+        this.run = run;
+    }
+
+    @Override
+    public int learnRun(Numbers numbers, int count) {
+        settle();
+        return followRun(run, numbers, count);
     }
 
     /** Never more than half way to the sample. */

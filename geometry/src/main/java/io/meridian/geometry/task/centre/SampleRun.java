@@ -30,7 +30,7 @@ final class SampleRun {
         squares = new double[form.hasOneUnit() ? 0 : manifold.size()];
         this.manifold = manifold;
         layout = space.layout();
-        locations = new double[Math.min(longest, MOST_NUMBERS / manifold.size())][manifold.size()];
+        locations = new double[Math.min(longest, Math.max(1, MOST_NUMBERS / manifold.size()))][manifold.size()];
         distances = new double[locations.length];
         logSum = new double[manifold.size()];
         tangent = new double[manifold.size()];
@@ -42,18 +42,31 @@ final class SampleRun {
 
     /** Measures up to so many samples from x, and returns how many came before the first bad one. */
     int measure(double[] x, Numbers run, int most, boolean watched) {
-        int read = read(layout, run, locations, Math.min(most, locations.length));
+        int read = read(run, most);
         if (read == 0) {
             return 0;
         }
+        return watched && squares.length > 0 ? addLogsAndSquares(x, read) : addLogs(x, read);
+    }
+
+    /** Reads up to so many samples, and returns how many came before the first bad one. */
+    int read(Numbers run, int most) {
+        return read(layout, run, locations, Math.min(most, locations.length));
+    }
+
+    double[] location(int i) {
+        return locations[i];
+    }
+
+    /** Measures so many samples that have been read from x, and returns how many came before the first bad one. */
+    int addLogs(double[] x, int count) {
         Arrays.fill(logSum, 0);
-        return watched && squares.length > 0
-                ? addLogsAndSquares(x, read)
-                : manifold.addLogs(x, locations, read, tangent, distances, logSum);
+        return manifold.addLogs(x, locations, count, tangent, distances, logSum);
     }
 
     /** For channels, whose logs cannot fail. */
     private int addLogsAndSquares(double[] x, int count) {
+        Arrays.fill(logSum, 0);
         Arrays.fill(squares, 0);
         for (int i = 0; i < count; i++) {
             distances[i] = manifold.log(x, locations[i], tangent);
