@@ -78,7 +78,7 @@ final class RawUnits {
     private static void orthonormalize(double[] basis, int rows, int columns) {
         double[] transposed = new double[basis.length];
         Matrices.transpose(basis, 0, rows, columns, transposed);
-        double[][] vectors = Matrices.rows(transposed, columns, rows);
+        double[][] vectors = Matrices.rows(transposed, /* rows= */ columns, /* columns= */ rows);
         for (int k = 0; k < columns; k++) {
             for (int pass = 0; pass < 2; pass++) {
                 for (int j = 0; j < k; j++) {
