@@ -17,6 +17,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.jspecify.annotations.Nullable;
 
 /** A real broker with a samples topic for each load, in a folder that goes when it is closed. */
 final class Testbed implements AutoCloseable {
@@ -31,15 +32,25 @@ final class Testbed implements AutoCloseable {
     private final Producer<String, byte[]> producer =
             new KafkaProducer<>(producerProperties(), new StringSerializer(), new ByteArraySerializer());
     private int jobs;
+    private volatile @Nullable Exception loss;
 
     /** A full topic takes gigabytes, which Ctrl-C must not leave behind. */
     Testbed() throws IOException {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> FileUtils.deleteDirectoryQuietly(folder.toFile())));
     }
 
-    /** A record that gets lost shows when the counts are verified. */
+    /** Throws if an earlier record was lost, for which a job would wait in vain. */
     void send(Load load, int record) {
-        var unused = producer.send(new ProducerRecord<>(topic(load), load.model(record), load.value(record)));
+        requireNoLoss();
+        var unused = producer.send(
+                new ProducerRecord<>(topic(load), load.model(record), load.value(record)),
+                (sent, failure) -> loss = failure == null ? loss : failure);
+    }
+
+    private void requireNoLoss() {
+        if (loss != null) {
+            throw new IllegalStateException("a record of the load did not reach the broker", loss);
+        }
     }
 
     /** Sends the load, unless its topic is there already. */
@@ -52,6 +63,7 @@ final class Testbed implements AutoCloseable {
             send(load, i);
         }
         producer.flush();
+        requireNoLoss();
     }
 
     /** Starts a job with no state, which reads the samples from the first and has an estimates topic of its own. */
@@ -76,6 +88,8 @@ final class Testbed implements AutoCloseable {
                 .withBootstrapServers(broker.bootstrapServers())
                 .producerProperties();
         properties.setProperty("client.id", CLIENT);
+        // A partition that has just been made may refuse the first request and take the second. The first is then lost.
+        properties.setProperty("max.in.flight.requests.per.connection", "1");
         return properties;
     }
 
