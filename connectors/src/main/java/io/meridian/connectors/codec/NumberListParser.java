@@ -30,10 +30,6 @@ final class NumberListParser extends UTF8StreamJsonParser {
     /** A parser remembers the names of all fields that it meets, so it is replaced after so many bytes. */
     private static final int LIFETIME_BYTES = 1 << 20;
 
-    /** Those of the number at hand, as a whole number, and how many of them are decimal places. */
-    private long digits;
-
-    private long places;
     private boolean kept;
     private long bytesRead;
 
@@ -121,7 +117,7 @@ final class NumberListParser extends UTF8StreamJsonParser {
             if (end == NONE || end - start > MAX_NUMBER_LENGTH) {
                 return false;
             }
-            double number = number(start, end);
+            double number = JavaDoubleParser.parseDouble(_inputBuffer, start, end - start);
             at = afterSpaces(end);
             byte next = peek(at);
             if (Double.isInfinite(number) || (next != ',' && next != ']')) {
@@ -137,78 +133,35 @@ final class NumberListParser extends UTF8StreamJsonParser {
         }
     }
 
-    /** The value of the number that was just passed. */
-    private double number(int start, int end) {
-        double magnitude = ShortDecimal.toDouble(digits, places);
-        return Double.isNaN(magnitude)
-                ? JavaDoubleParser.parseDouble(_inputBuffer, start, end - start)
-                : magnitude * (1 - 2 * minusSigns(start));
-    }
-
-    /** 1 or 0, without a branch, since signs come at random. */
-    private int minusSigns(int at) {
-        return (((peek(at) & 0xFF) ^ '-') - 1) >>> 31;
-    }
-
     /** JSON's grammar, which is narrower than Java's. */
     private int afterNumber(int start) {
-        digits = 0;
-        places = 0;
-        int first = start + minusSigns(start);
+        // Without a branch, since signs come at random.
+        int first = start + ((((peek(start) & 0xFF) ^ '-') - 1) >>> 31);
         int at = peek(first) == '0' ? first + 1 : afterDigits(first);
         if (at != NONE && peek(at) == '.') {
-            int fraction = at + 1;
-            at = afterDigits(fraction);
-            places = (long) at - fraction;
+            at = afterDigits(at + 1);
         }
-        return at != NONE && (peek(at) == 'e' || peek(at) == 'E') ? afterExponent(at + 1) : at;
-    }
-
-    private int afterExponent(int start) {
-        long significant = digits;
-        digits = 0;
-        int at = afterDigits(peek(start) == '-' || peek(start) == '+' ? start + 1 : start);
-        long exponent = Math.min(digits, Integer.MAX_VALUE);
-        places += peek(start) == '-' ? exponent : -exponent;
-        digits = significant;
+        if (at != NONE && (peek(at) == 'e' || peek(at) == 'E')) {
+            at = afterDigits(peek(at + 1) == '-' || peek(at + 1) == '+' ? at + 2 : at + 1);
+        }
         return at;
     }
 
-    /** The end of one or more digits, or {@link #NONE}. They are appended to {@link #digits}. */
+    /** The end of one or more digits, or {@link #NONE}. */
     private int afterDigits(int start) {
         int at = start;
-        long all = digits;
-        for (int run = Long.BYTES; run == Long.BYTES; at += run) {
-            long word = eightBytes(at);
-            long values = word - 0x3030303030303030L;
+        int run = Long.BYTES;
+        while (run == Long.BYTES && at + Long.BYTES <= _inputEnd) {
+            long word = (long) EIGHT_BYTES.get(_inputBuffer, at);
             // The top bit is set in the first byte that is above '9' or below '0', and in none before it.
-            long others = ((word + 0x4646464646464646L) | values) & 0x8080808080808080L;
+            long others = ((word + 0x4646464646464646L) | (word - 0x3030303030303030L)) & 0x8080808080808080L;
             run = Long.numberOfTrailingZeros(others) / Byte.SIZE;
-            // In two halves, since Java takes a shift by 64 for one by 0.
-            int half = (Long.BYTES - run) * Byte.SIZE / 2;
-            all = ShortDecimal.append(all, wholeNumber(values << half << half), run);
+            at += run;
         }
-        digits = all;
+        while (peek(at) >= '0' && peek(at) <= '9') {
+            at++;
+        }
         return at == start ? NONE : at;
-    }
-
-    /** Of eight digits, the first in the lowest byte. Neighbours join into pairs, then fours, then the whole. */
-    private static long wholeNumber(long values) {
-        long pairs = (10 * values + (values >>> 8)) & 0x00FF00FF00FF00FFL;
-        long fours = (100 * pairs + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
-        return (10_000 * fours + (fours >>> 32)) & 0xFFFFFFFFL;
-    }
-
-    /** With zeros past the end. */
-    private long eightBytes(int at) {
-        if (at + Long.BYTES <= _inputEnd) {
-            return (long) EIGHT_BYTES.get(_inputBuffer, at);
-        }
-        long word = 0;
-        for (int i = _inputEnd - 1; i >= at; i--) {
-            word = word << Byte.SIZE | (_inputBuffer[i] & 0xFF);
-        }
-        return word;
     }
 
     private int afterSpaces(int start) {
