@@ -66,13 +66,7 @@ public final class PipelineBenchmark {
 
     private void json() throws Exception {
         System.out.println("Sphere mean, d = 16, 1,000 models, one JSON sample per record");
-        Load load = jsonLoad();
-        // The textbook job still runs for longer on a quarter of the records.
-        Entry textbook = new Entry(Contender.textbook(), load.withRounds(load.rounds() / 4));
-        compare(
-                "json",
-                "textbook",
-                Throughput.race(Span.RUNNING, new Entry(Contender.meridian(SPHERE), load), textbook));
+        compare("json", "textbook", race(Span.RUNNING, jsonLoad(), Contender.meridian(SPHERE), Contender.textbook()));
     }
 
     private void binary() throws Exception {
