@@ -7,6 +7,9 @@ public final class Trigonometry {
     /** Below this square, the series are exact to rounding. */
     private static final double SMALL = 1e-4;
 
+    /** The same for the longer series, which reach the half angle of most rotations. The next term is below 2e-18. */
+    private static final double MODERATE = 0.25;
+
     private static final int STEPS = 256;
 
     /** The sine and the angle for each cosine i/STEPS − 1. */
@@ -36,15 +39,28 @@ public final class Trigonometry {
 
     /** cos θ. */
     public static double cos(double square) {
-        return square < SMALL
-                ? 1 - square * (1.0 / 2 - square * (1.0 / 24 - square * (1.0 / 720)))
-                : Math.cos(Math.sqrt(square));
+        if (square < SMALL) {
+            return 1 - square * (1.0 / 2 - square * (1.0 / 24 - square * (1.0 / 720)));
+        }
+        if (square < MODERATE) {
+            double tail = 1.0 / 40_320
+                    - square * (1.0 / 3_628_800 - square * (1.0 / 479_001_600 - square * (1.0 / 87_178_291_200L)));
+            return 1 - square * (1.0 / 2 - square * (1.0 / 24 - square * (1.0 / 720 - square * tail)));
+        }
+        return Math.cos(Math.sqrt(square));
     }
 
     /** sin(θ)/θ. */
     public static double sinc(double square) {
         if (square < SMALL) {
             return 1 - square * (1.0 / 6 - square * (1.0 / 120 - square * (1.0 / 5040)));
+        }
+        if (square < MODERATE) {
+            double tail = 1.0 / 362_880
+                    - square
+                            * (1.0 / 39_916_800
+                                    - square * (1.0 / 6_227_020_800L - square * (1.0 / 1_307_674_368_000L)));
+            return 1 - square * (1.0 / 6 - square * (1.0 / 120 - square * (1.0 / 5040 - square * tail)));
         }
         double angle = Math.sqrt(square);
         return Math.sin(angle) / angle;

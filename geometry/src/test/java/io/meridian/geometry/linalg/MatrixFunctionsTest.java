@@ -110,7 +110,7 @@ class MatrixFunctionsTest {
 
     @Test
     void theSeriesMeetTheFunctionsOnBothSidesOfTheThreshold() {
-        for (double angle : new double[] {1e-9, 0.00999, 0.01001, 2}) {
+        for (double angle : new double[] {1e-9, 0.00999, 0.01001, 0.2, 0.49999, 0.50001, 2}) {
             assertThat(Trigonometry.cos(angle * angle)).isCloseTo(Math.cos(angle), within(3e-16));
             assertThat(Trigonometry.sinc(angle * angle)).isCloseTo(Math.sin(angle) / angle, within(3e-16));
         }
